@@ -1,0 +1,29 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/.installed
+
+.PHONY: demo test lint bench constraints
+
+demo: $(INSTALLED)  ## Run the main job on synthetic customers
+	$(BIN)/carre demo
+
+test: $(INSTALLED)  ## Run the tests; set CARRE_DATA to include those on the public data
+	$(BIN)/pytest
+
+lint: $(INSTALLED)  ## Check style, types and layers
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/pyright
+	$(BIN)/lint-imports
+
+bench: $(INSTALLED)  ## Time carre beside its baselines
+	$(BIN)/carre bench
+
+constraints:  ## Record the versions in .venv as the tested ones
+	echo "# The tested versions. \`make constraints\` rewrites this file." > constraints.txt
+	$(BIN)/pip list --format freeze --exclude carre --exclude pip | sed 's/+cpu$$//' >> constraints.txt
+
+$(INSTALLED): pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[dev]"
+	touch $@

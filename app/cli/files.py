@@ -1,0 +1,43 @@
+"""Reading and writing tables, as every command does it."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from ...catalog import CarreError, Playbook
+from ...catalog.errors import list_some, quote
+from ...engine import read_table, write_table
+from ...engine.tables.lookup import Directory
+from ...engine.tables.numbers import Mark
+from ...engine.tables.writing import writer_for
+from .terminal import note, working
+
+
+def read(path: Path, playbook: Playbook, sheet: str | None, decimal: Mark | None) -> pd.DataFrame:
+    """Read a table that must have rows."""
+    with working("Reading"):
+        frame = read_table(path, playbook, sheet=sheet, decimal=decimal)
+    if frame.empty:
+        raise CarreError(f"{path} has a header but no rows.")
+    return frame
+
+
+def check_output(output: Path, *inputs: Path) -> None:
+    """Refuse, before any work is done, an output that is an input or of no known kind."""
+    writer_for(output)
+    if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
+        raise CarreError(f"{output} is also the input. Choose another name for the output.")
+
+
+def write(frame: pd.DataFrame, output: Path, what: str) -> None:
+    """Write a table, and say so."""
+    with working("Writing"):
+        write_table(frame, output)
+    note(f"Wrote {len(frame):,} {what} to {output}.")
+
+
+def report_repeated_ids(frame: pd.DataFrame, playbook: Playbook) -> None:
+    """Say which ids stand on several rows, since each of those rows is counted."""
+    if repeated := Directory(frame, playbook).repeated:
+        some = list_some(map(quote, repeated))
+        note(f"These ids stand on more than one row, and every row counts: {some}.", "yellow")

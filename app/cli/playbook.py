@@ -1,0 +1,47 @@
+"""`carre playbook`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from .options import group
+from .terminal import note
+
+app = group("Start and check a playbook.\n\nExample: carre playbook copy telco -o mine.yaml")
+
+_Source = Annotated[str, typer.Argument(metavar="PLAYBOOK", help="A built-in name or a YAML file.")]
+
+
+@app.command()
+def copy(
+    source: _Source,
+    output: Annotated[Path, typer.Option("--output", "-o", help="The YAML file to create.")],
+) -> None:
+    """Copy a built-in playbook, with its comments, to edit as your own.
+
+    Example: carre playbook copy telco -o mine.yaml
+    """
+    from ...catalog import CarreError
+    from ...catalog.loading import playbook_file
+    from ...engine.files import replacing
+
+    if output.exists():
+        raise CarreError(f"{output} exists, and may hold your edits. Choose another name.")
+    with replacing(output) as scratch:
+        scratch.write_bytes(playbook_file(source).read_bytes())
+    note(f"Wrote {output}.")
+
+
+@app.command()
+def check(source: _Source) -> None:
+    """Report the mistakes in a playbook, with their lines.
+
+    Example: carre playbook check mine.yaml
+    """
+    from ...catalog import Playbook
+
+    playbook = Playbook.load(source)
+    parts = {"inputs": playbook.inputs, "actions": playbook.actions, "reasons": playbook.reasons}
+    counts = ", ".join(f"{name}: {len(part)}" for name, part in parts.items())
+    typer.echo(f"No mistakes found ({counts}).")

@@ -1,0 +1,49 @@
+"""Gathers the commands, and turns a user's mistake into one message."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from . import bench, data, demo, fit, playbook, prescribe, show
+from .options import group
+from .terminal import note
+
+app = group(
+    "Who is likely to leave, what to offer them, and what to say.\n\nExample: carre demo",
+)
+for _command in (demo.demo, fit.fit, prescribe.prescribe, show.show, bench.bench):
+    app.command()(_command)
+app.add_typer(data.app, name="data")
+app.add_typer(playbook.app, name="playbook")
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        typer.echo(f"carre {version('carre')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Run the command line. A user's mistake ends it with status 2."""
+    try:
+        app(arguments, prog_name="carre")
+    except (ValueError, OSError) as error:
+        from ...catalog import CarreError
+
+        if not isinstance(error, CarreError | OSError):
+            raise
+        note(f"Error: {error}", style="red")
+        sys.exit(2)

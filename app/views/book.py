@@ -1,0 +1,87 @@
+"""The summary of a book of prescriptions."""
+
+from rich.console import RenderableType
+from rich.text import Text
+
+from ...catalog import NetValue, Playbook
+from ...engine import Summary
+from .text import bar, footnotes, money, panel, plain, points, table
+
+ILLUSTRATIVE = "Money rests on the playbook's illustrative figures. Replace them with your own."
+
+
+def book_view(summary: Summary, playbook: Playbook) -> RenderableType:
+    """Show the offers, reasons, expected value and problems of a book."""
+    parts = [
+        _headline(summary, playbook),
+        _offers(summary, playbook) if summary.offers else None,
+        _reasons(summary, playbook) if summary.reasons else None,
+        _problems(summary) if summary.untrusted else None,
+        footnotes(
+            (offer.evidence for offer in summary.offers),
+            "A risk drop is for an offer that is accepted. A reason is a pattern, not a cause.",
+            ILLUSTRATIVE if summary.illustrative else None,
+        ),
+    ]
+    title = f"{summary.rows:,} {playbook.noun}s, playbook {playbook.name}"
+    return panel(title, parts, synthetic=summary.synthetic)
+
+
+def _headline(summary: Summary, playbook: Playbook) -> Text:
+    offered = sum(offer.customers for offer in summary.offers)
+    within = f" within {playbook.period}" if playbook.period else ""
+    lines = [
+        plain(f"{offered:,} offers", "bold green")
+        + plain(f" for {summary.current:,} current {playbook.noun}s,", "not bold default")
+        + plain(f" of whom about {summary.expected_leavers:,.0f}", "not bold default")
+        + plain(f" would leave{within}.", "not bold default")
+    ]
+    if isinstance(policy := playbook.policy, NetValue):
+        values = summary.net_value or {}
+        measured = values.get("measured", 0)
+        unmeasured = money(sum(values.values()) - measured, policy.currency)
+        apart = f" unmeasured, {money(measured, policy.currency)} measured"
+        basis = " (illustrative)." if summary.illustrative else "."
+        value = plain(unmeasured, "bold green")
+        lines.append(Text.assemble("Expected net value: ", value, plain(apart + basis)))
+    if summary.already_left:
+        lines.append(plain(f"{summary.already_left:,} have already left, and are in no total."))
+    return Text("\n").join(lines)
+
+
+def _offers(summary: Summary, playbook: Playbook) -> RenderableType:
+    policy = playbook.policy
+    rows = (
+        (
+            playbook.action(offer.action).label,
+            f"{offer.customers:,}",
+            points(offer.mean_risk_drop),
+            money(offer.total_score, policy.currency)
+            if isinstance(policy, NetValue)
+            else f"{offer.total_score / offer.customers:.3f}",
+            offer.evidence,
+        )
+        for offer in summary.offers
+    )
+    score = ">Net value" if isinstance(policy, NetValue) else ">Mean score"
+    return table(["Offer", ">Count", ">Mean drop", score, "Evidence"], rows)
+
+
+def _reasons(summary: Summary, playbook: Playbook) -> RenderableType:
+    rows = (
+        (
+            playbook.reason(total.reason).title,
+            f"{total.customers:,}",
+            f"{total.mean_risk:.0%}",
+            bar(total.mean_risk, "red"),
+        )
+        for total in summary.reasons
+    )
+    return table(["Reason", ">Count", ">Mean risk", ""], rows)
+
+
+def _problems(summary: Summary) -> RenderableType:
+    rows = [(plain(text, "yellow"), f"{count:,}") for text, count in summary.problems.items()]
+    if others := summary.untrusted - sum(summary.problems.values()):
+        rows.append((plain("Others: see the problem column", "yellow"), f"{others:,}"))
+    return table([f"Rows with a problem, and so no offer: {summary.untrusted:,}", ">Rows"], rows)

@@ -1,0 +1,81 @@
+"""One customer's card."""
+
+import pandas as pd
+from rich.console import RenderableType
+from rich.text import Text
+
+from ...catalog import NetValue, Playbook
+from ...catalog.sample import is_synthetic
+from ...catalog.spelling import percent
+from ...engine import Advisor, Offer, Prescription
+from ...engine.tables.book import Record, code_record
+from .book import ILLUSTRATIVE
+from .text import bar, footnotes, money, panel, plain, points, table
+
+_DRIVERS = 4
+
+
+def card_view(prescription: Prescription, advisor: Advisor, record: Record) -> RenderableType:
+    """Show a customer's risk, reason, drivers, ranked offers and words to say."""
+    playbook = advisor.playbook
+    title = f"{playbook.noun.capitalize()} {prescription.customer_id}"
+    synthetic = advisor.training.synthetic or is_synthetic(prescription.customer_id)
+    if prescription.risk is None or prescription.reason is None:
+        problem = plain(f"This row cannot be trusted. {prescription.problem}.", "yellow")
+        return panel(title, [problem], synthetic=synthetic)
+
+    within = f" within {playbook.period}" if playbook.period else ""
+    colour = (
+        "red" if prescription.risk >= 0.5 else "yellow" if prescription.risk >= 0.2 else "green"
+    )
+    risk = plain(percent(prescription.risk), f"bold {colour}")
+    reason = plain(playbook.reason(prescription.reason).title, "bold")
+    conditions = "".join(f"\n  {condition}" for condition in prescription.conditions)
+    illustrative = isinstance(playbook.policy, NetValue) and playbook.policy.illustrative
+    script = prescription.script and plain(f"“{prescription.script}”", "italic cyan")
+    parts = [
+        plain("Has already left.", "bold yellow") if prescription.already_left else None,
+        Text.assemble(
+            plain(f"Risk of leaving{within}: "), risk, " ", bar(prescription.risk, colour)
+        ),
+        Text.assemble("Reason: ", reason, plain(conditions, "dim")),
+        plain(prescription.explanation),
+        Text.assemble(("Say: ", "bold"), script) if script else None,
+        _offers(prescription, playbook) if prescription.offers else None,
+        _drivers(advisor, record),
+        footnotes(
+            (offer.evidence for offer in prescription.offers),
+            ILLUSTRATIVE if illustrative else None,
+        ),
+    ]
+    return panel(title, parts, synthetic=synthetic)
+
+
+def _offers(prescription: Prescription, playbook: Playbook) -> RenderableType:
+    policy = playbook.policy
+
+    def row(rank: int, offer: Offer) -> list[Text]:
+        figures = [f"{offer.cost:.1f}", f"{offer.score:.3f}"]
+        if isinstance(policy, NetValue):
+            figures = [money(amount, policy.currency, 2) for amount in (offer.cost, offer.score)]
+        unseen = offer.evidence == "modelled" and offer.risk_drop == 0
+        drop = "none seen" if unseen else points(offer.risk_drop)
+        style = "bold green" if offer.action == prescription.action else ""
+        return [plain(cell, style) for cell in (rank, offer.label, drop, *figures, offer.evidence)]
+
+    figures = [">Spend", ">Net value"] if isinstance(policy, NetValue) else [">Cost", ">Score"]
+    rows = (row(rank, offer) for rank, offer in enumerate(prescription.offers, start=1))
+    return table(["", "Offer", ">Risk drop", *figures, "Evidence"], rows)
+
+
+def _drivers(advisor: Advisor, record: Record) -> RenderableType:
+    customer = code_record(record, advisor.playbook).customers
+    values = advisor.drivers(pd.DataFrame([record])).iloc[0]
+    strongest = values.sort_values(key=abs, ascending=False).head(_DRIVERS)
+    rows = []
+    for name, value in strongest.items():
+        column, cell = advisor.playbook.column(str(name)), customer[str(name)][0]
+        shown = column.show(cell) if column.known(cell) else "not known"
+        size = bar(abs(value) / (abs(strongest.iloc[0]) or 1), "red" if value > 0 else "green")
+        rows.append((column.title, shown, f"{value:+.2f}", size))
+    return table(["What moves the risk", "", ">Log-odds", ""], rows)

@@ -1,0 +1,26 @@
+"""What a business declares: its columns, offers, reason rules and policy."""
+
+from .actions import NO_ACTION, Action
+from .columns import Category, Column, Number
+from .conditions import Condition
+from .errors import CarreError, PlaybookError
+from .playbook import Playbook
+from .policy import NetValue, RiskDrop
+from .reasons import Reason
+from .sample import sample_customers
+
+__all__ = [
+    "NO_ACTION",
+    "Action",
+    "CarreError",
+    "Category",
+    "Column",
+    "Condition",
+    "NetValue",
+    "Number",
+    "Playbook",
+    "PlaybookError",
+    "Reason",
+    "RiskDrop",
+    "sample_customers",
+]

@@ -1,0 +1,219 @@
+"""The columns of a customer table, and the one that says who left.
+
+The engine holds a column as an array: floats for a number, with NaN for a blank, and positions
+in `levels` for a category, with `BLANK` for a blank.
+"""
+
+import math
+import unicodedata
+from functools import cached_property
+from typing import Annotated, Any, Literal, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field, model_validator
+
+from .declared import Declared, MistakeError, OneOrMore, Text, inside, refuse_repeats
+from .errors import quote, suggest
+from .spelling import fold, plain_number, synonyms
+
+BLANK = -1
+"""The code of a blank category. As an index it picks the last entry of a look-up table."""
+
+Values = NDArray[Any]
+"""One column of a table, coded."""
+
+
+class _Column(Declared):
+    name: Text
+    """The column's header in the table."""
+    label: Text | None = None
+    """What staff call it. The header, by default."""
+    protected: bool = False
+    """Keeps the column out of the model, the rules, the offers and every prompt."""
+
+    @property
+    def title(self) -> str:
+        """What to call the column in a sentence."""
+        return self.label or self.name
+
+
+class Category(_Column):
+    """A column that holds one of a fixed set of levels."""
+
+    type: Literal["category"]
+    levels: Annotated[tuple[Text, ...], Field(min_length=1)]
+    """Every value that the column may hold."""
+    riskiest_first: tuple[Text, ...] = ()
+    """Levels in an order that the model must keep. Levels left out are free."""
+    says: dict[Text, Text] = {}
+    """How a level completes the sentence "This customer ..."."""
+
+    @model_validator(mode="after")
+    def _check_levels(self) -> Self:
+        refuse_repeats(map(fold, self.levels), "level", "levels")
+        refuse_repeats(map(fold, self.riskiest_first), "level", "riskiest_first")
+        for position, level in enumerate(self.riskiest_first):
+            with inside("riskiest_first", position):
+                self.code(level)
+        for level in self.says:
+            with inside("says", level):
+                self.code(level)
+        return self
+
+    @cached_property
+    def _codes(self) -> dict[str, int]:
+        exact = {fold(level): code for code, level in enumerate(self.levels)}
+        # On a scale such as 0, 1, 2, the word "yes" names no level.
+        is_scale = len(self.levels) > 2 and all(key.isdigit() for key in exact)
+        loose = {word: code for key, code in exact.items() for word in synonyms(key)}
+        return exact if is_scale else loose | exact
+
+    @cached_property
+    def _sayings(self) -> dict[int, str]:
+        return {self.code(level): words for level, words in self.says.items()}
+
+    def find(self, value: object) -> int | None:
+        """Give the code of the level that a value spells, if there is one."""
+        return self._codes.get(fold(value))
+
+    def code(self, level: str) -> int:
+        """Give the code of a level that a playbook names."""
+        code = self.find(level)
+        if code is None:
+            hint = suggest(level, self.levels)
+            raise MistakeError(f"{quote(level)} is not a level of {self.name}. {hint}")
+        return code
+
+    def known(self, values: Any) -> Any:
+        """Tell which coded values are not blank."""
+        return values != BLANK
+
+    def decode(self, value: float) -> str:
+        """Give a coded value as a table would hold it."""
+        return self.levels[int(value)]
+
+    def show(self, value: float) -> str:
+        """Word a coded value."""
+        return self.decode(value)
+
+    def state(self, value: float) -> str:
+        """Complete the sentence "This customer ..." with a coded value."""
+        return self._sayings.get(int(value)) or f"has {self.title} “{self.show(value)}”"
+
+
+class Number(_Column):
+    """A column that holds a quantity."""
+
+    type: Literal["number"]
+    unit: Text | None = None
+    """A currency sign, `%`, or a noun in the singular such as `month`."""
+    minimum: float | None = None
+    """The least value that can be right."""
+    maximum: float | None = None
+    """The greatest value that can be right."""
+    whole: bool = False
+    """Refuses fractions."""
+    direction: Literal["raises", "lowers"] | None = None
+    """What a greater value may do to the risk. The model must keep to it."""
+    says: Text | None = None
+    """How the column completes the sentence "This customer ...", around `{value}`."""
+    zero: Text | None = None
+    """Words for a value of 0, such as "less than a month"."""
+
+    @model_validator(mode="after")
+    def _check_limits_and_words(self) -> Self:
+        if self.limits[0] > self.limits[1]:
+            raise MistakeError("The maximum is below the minimum. Swap them.", "maximum")
+        if self.says and "{value}" not in self.says:
+            raise MistakeError("Put {value} where the number belongs.", "says")
+        return self
+
+    @property
+    def limits(self) -> tuple[float, float]:
+        """The least and greatest values allowed, infinite where none is declared."""
+        return (
+            -math.inf if self.minimum is None else self.minimum,
+            math.inf if self.maximum is None else self.maximum,
+        )
+
+    @property
+    def is_money(self) -> bool:
+        """Whether the unit is a currency."""
+        return self.unit is not None and unicodedata.category(self.unit[-1]) == "Sc"
+
+    def code(self, number: str) -> float:
+        """Give the value of a number that a playbook names."""
+        try:
+            value = float(number)
+        except ValueError:
+            value = math.nan
+        if not self.allows(value):
+            raise MistakeError(f"{quote(number)} is not {self.expected}, as {self.name} must be.")
+        return value
+
+    @property
+    def expected(self) -> str:
+        """What a value must be, in words."""
+        bounds = {"at least": self.minimum, "at most": self.maximum}
+        limits = [f"{words} {plain_number(at)}" for words, at in bounds.items() if at is not None]
+        kind = "a whole number" if self.whole else "a number"
+        return f"{kind} of {' and '.join(limits)}" if limits else kind
+
+    def allows(self, values: Any) -> Any:
+        """Tell which values are finite, within the limits and, if they must be, whole."""
+        low, high = self.limits
+        allowed = (values >= low) & (values <= high) & (abs(values) < math.inf)
+        return allowed & (values == np.floor(values)) if self.whole else allowed
+
+    def known(self, values: Any) -> Any:
+        """Tell which coded values are not blank."""
+        return ~np.isnan(values)
+
+    def decode(self, value: float) -> float:
+        """Give a coded value as a table would hold it."""
+        return int(value) if self.whole else float(value)
+
+    def show(self, value: float) -> str:
+        """Word a value, with its unit."""
+        if value == 0 and self.zero:
+            return self.zero
+        if self.is_money:
+            return f"{'-' * int(value < 0)}{self.unit}{abs(value):,.{0 if self.whole else 2}f}"
+        number = plain_number(round(value, 4))
+        if self.unit in {None, "%"}:
+            return number + (self.unit or "")
+        return f"{number} {self.unit}{'' if value == 1 else 's'}"
+
+    def state(self, value: float) -> str:
+        """Complete the sentence "This customer ..." with a value."""
+        return (self.says or f"has {self.title} of {{value}}").replace("{value}", self.show(value))
+
+
+Column = Annotated[Category | Number, Field(discriminator="type")]
+
+
+class Target(Declared):
+    """The column that says who has left."""
+
+    column: Text
+    """The column's header in the table."""
+    left: Annotated[OneOrMore[Text], Field(min_length=1)]
+    """The values that mean the customer left."""
+    stayed: Annotated[OneOrMore[Text], Field(min_length=1)]
+    """The values that mean the customer stayed."""
+
+    @model_validator(mode="after")
+    def _check_values(self) -> Self:
+        if len({*map(fold, self.left + self.stayed)}) < len(self.left + self.stayed):
+            raise MistakeError("A value stands twice under left and stayed. Remove one.")
+        return self
+
+    @cached_property
+    def category(self) -> Category:
+        """The target as a category whose first levels are those of `left`."""
+        return Category(name=self.column, type="category", levels=self.left + self.stayed)
+
+    def has_left(self, codes: Any) -> Any:
+        """Tell which codes of `category` mean that the customer left."""
+        return (codes != BLANK) & (codes < len(self.left))

@@ -1,0 +1,105 @@
+"""The playbook: everything that is particular to one business."""
+
+from functools import cached_property
+from os import PathLike
+from typing import Annotated, Literal, Self, get_args
+
+from pydantic import Field, model_validator
+
+from .actions import Action
+from .columns import Column, Target
+from .declared import Declared, MistakeError, Text
+from .errors import CarreError, quote, suggest
+from .loading import load_yaml, playbook_file
+from .policy import NetValue, Policy, Retrieval
+from .reasons import Reason
+from .references import check_references
+
+ModelKind = Literal["additive", "logistic"]
+
+
+class Playbook(Declared):
+    """A business's columns, offers, reason rules and policy.
+
+    Example:
+        >>> Playbook.load("telco").action("A_CONTRACT_24M").label
+        'a two-year contract'
+    """
+
+    name: Text
+    description: Text | None = None
+    noun: Text = "customer"
+    """What one row is."""
+    period: Text | None = None
+    """The time that a risk covers, such as `12 months`."""
+    id: Text
+    """The header of the column that identifies a row."""
+    target: Target
+    risk_model: ModelKind = "additive"
+    columns: Annotated[tuple[Column, ...], Field(min_length=1)]
+    actions: Annotated[tuple[Action, ...], Field(min_length=1)]
+    reasons: Annotated[tuple[Reason, ...], Field(min_length=1)]
+    """In priority order."""
+    retrieval: Retrieval = Retrieval()
+    policy: Policy
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        check_references(self)
+        return self
+
+    @classmethod
+    def load(cls, source: str | PathLike[str]) -> Self:
+        """Read a playbook.
+
+        Args:
+            source: The name of a built-in playbook, or the path of a YAML file.
+
+        Raises:
+            PlaybookError: With the line of each mistake and its likely fix.
+        """
+        return load_yaml(playbook_file(source), cls)
+
+    def with_model(self, kind: str) -> Self:
+        """Give this playbook with another kind of risk model."""
+        kinds = get_args(ModelKind)
+        if kind not in kinds:
+            raise CarreError(f"Unknown risk model {quote(kind)}. {suggest(str(kind), kinds)}")
+        return self.model_copy(update={"risk_model": kind})
+
+    @cached_property
+    def inputs(self) -> dict[str, Column]:
+        """The columns that carre may use, by name: all but the protected ones."""
+        return {column.name: column for column in self.columns if not column.protected}
+
+    @cached_property
+    def money_columns(self) -> frozenset[str]:
+        """The columns that a customer's value or a price is worked out from."""
+        if not isinstance(self.policy, NetValue):
+            return frozenset()
+        amounts = [self.policy.customer_value, *(action.price for action in self.actions)]
+        return frozenset(amount.column for amount in amounts if amount and amount.column)
+
+    def column(self, name: str) -> Column:
+        """Give the unprotected column of this name."""
+        if name in self.inputs:
+            return self.inputs[name]
+        if any(column.name == name for column in self.columns):
+            raise MistakeError(f"{name} is protected, so nothing may depend on it.")
+        raise MistakeError(f"Unknown column {quote(name)}. {suggest(name, self.inputs)}")
+
+    def action(self, action_id: str) -> Action:
+        """Give the action with this id, in any letter case."""
+        for action in self.actions:
+            if action.id.casefold() == action_id.strip().casefold():
+                return action
+        hint = suggest(action_id, (action.id for action in self.actions))
+        raise CarreError(f"Unknown action {quote(action_id)}. {hint}")
+
+    def reason(self, reason_id: str) -> Reason:
+        """Give the reason with this id."""
+        for reason in self.reasons:
+            if reason.id == reason_id:
+                return reason
+        hint = suggest(reason_id, (reason.id for reason in self.reasons))
+        raise CarreError(f"Unknown reason {quote(reason_id)}. {hint}")

@@ -1,0 +1,102 @@
+"""Checks that the parts of a playbook agree with one another."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from .actions import Action, Amount, Change
+from .columns import Category
+from .conditions import Condition
+from .declared import MistakeError, inside, refuse_repeats
+from .errors import quote, suggest
+from .policy import NetValue
+from .reasons import Reason
+from .spelling import fold, fold_name
+from .templates import NEW, places
+
+if TYPE_CHECKING:
+    from .playbook import Playbook
+
+
+def check_references(playbook: "Playbook") -> None:
+    """Raise a `MistakeError` at the first name that is repeated or leads nowhere."""
+    _check_columns(playbook)
+    refuse_repeats((fold(action.id) for action in playbook.actions), "action's id", "actions")
+    refuse_repeats((fold(reason.id) for reason in playbook.reasons), "reason's id", "reasons")
+    for position, action in enumerate(playbook.actions):
+        with inside("actions", position):
+            _check_action(playbook, action)
+    for position, reason in enumerate(playbook.reasons):
+        with inside("reasons", position):
+            _check_reason(playbook, reason)
+    with inside("retrieval", "query"):
+        if playbook.retrieval.candidates != "all" and not playbook.retrieval.query:
+            raise MistakeError("A shortlist needs a 'query'. Add one, or set candidates to all.")
+        for name in places(playbook.retrieval.query or ""):
+            playbook.column(name)
+    if isinstance(playbook.policy, NetValue):
+        with inside("policy", "customer_value"):
+            _check_amount(playbook, playbook.policy.customer_value)
+
+
+def _check_columns(playbook: "Playbook") -> None:
+    names = [fold_name(column.name) for column in playbook.columns]
+    refuse_repeats(names, "column's name", "columns")
+    for role, name in (("id", playbook.id), ("target", playbook.target.column)):
+        if fold_name(name) in names:
+            message = f"{name} is the {role}, so it cannot be an input too. Remove it from columns."
+            raise MistakeError(message, "columns", names.index(fold_name(name)))
+    if not playbook.inputs:
+        raise MistakeError("Every column is protected, which leaves nothing to model.", "columns")
+
+
+def _check_action(playbook: "Playbook", action: Action) -> None:
+    _check_compiles(playbook, action.eligible, "eligible")
+    _check_compiles(playbook, action.changes, "changes")
+    needed = ("price", "acceptance") if isinstance(playbook.policy, NetValue) else ("cost",)
+    for key in needed:
+        if getattr(action, key) is None:
+            raise MistakeError(f"Add {key!r}: the {playbook.policy.score} policy needs it.")
+    if action.price:
+        with inside("price"):
+            _check_amount(playbook, action.price)
+    with inside("script"):
+        _check_script(playbook, action)
+
+
+def _check_script(playbook: "Playbook", action: Action) -> None:
+    never_blank = playbook.money_columns | {condition.column for condition in action.eligible}
+    changes = {change.column: change for change in action.changes}
+    for place in places(action.script or ""):
+        name = playbook.column(place.removeprefix(NEW)).name
+        if place != name and name not in changes:
+            raise MistakeError(f"The action does not change {name}. Write {{{name}}}.")
+        is_fixed = place != name and changes[name].to is not None
+        if name not in never_blank and not is_fixed:
+            raise MistakeError(f"{name} may be blank. Add a condition on it under 'eligible'.")
+
+
+def _check_reason(playbook: "Playbook", reason: Reason) -> None:
+    _check_compiles(playbook, reason.when, "when")
+    if reason is playbook.reasons[-1] and reason.when:
+        raise MistakeError("Some rows may match no rule. End the list with `- id: OTHER`.")
+    if reason is not playbook.reasons[-1] and not reason.when:
+        raise MistakeError("A rule without 'when' hides those after it. Move it to the end.")
+    for position, name in enumerate(reason.mention):
+        with inside("mention", position):
+            playbook.column(name)
+    families = dict.fromkeys(action.family for action in playbook.actions)
+    for position, family in enumerate(reason.answered_by):
+        if family not in families:
+            message = f"No action has the family {quote(family)}. {suggest(family, families)}"
+            raise MistakeError(message, "answered_by", position)
+
+
+def _check_compiles(playbook: "Playbook", parts: Sequence[Condition | Change], key: str) -> None:
+    for position, part in enumerate(parts):
+        with inside(key, position):
+            part.compile(playbook.column(part.column))
+
+
+def _check_amount(playbook: "Playbook", amount: Amount) -> None:
+    if amount.column and isinstance(playbook.column(amount.column), Category):
+        raise MistakeError(f"{amount.column} is a category. Money must come from a number.")

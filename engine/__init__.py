@@ -1,0 +1,21 @@
+"""The work, without LangChain: tables, risk, retrieval, offers, reasons and wording."""
+
+from .advisor import Advisor, SkippedRowsWarning
+from .prescription import Offer, Prescription
+from .risk.quality import Quality, cross_validate
+from .summary import Summary, summarise
+from .tables.reading import read_table
+from .tables.writing import write_table
+
+__all__ = [
+    "Advisor",
+    "Offer",
+    "Prescription",
+    "Quality",
+    "SkippedRowsWarning",
+    "Summary",
+    "cross_validate",
+    "read_table",
+    "summarise",
+    "write_table",
+]

@@ -1,0 +1,178 @@
+"""The advisor: a playbook with a fitted risk model."""
+
+import warnings
+from collections.abc import Collection
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from ..catalog import Playbook
+from ..catalog.playbook import ModelKind
+from ..catalog.policy import read_candidates
+from ..catalog.sample import is_synthetic
+from .batches import Progress, prescribe_book, risk_of_book, simulate_book
+from .prescription import Prescription
+from .risk.examples import examples_from
+from .risk.fitting import fit_model
+from .risk.model import AdditiveModel
+from .stages import Candidates, Stages
+from .storage import SavedAdvisor, Training
+from .tables.book import (
+    Record,
+    code_frame,
+    code_record,
+    code_target,
+    find_header,
+    identify,
+    named_column,
+)
+
+
+class SkippedRowsWarning(UserWarning):
+    """Some training rows could not be trusted, and the model was fitted without them."""
+
+
+class Advisor:
+    """Says who is likely to leave, what to offer them and what to say.
+
+    Every `frame` may be the plain result of `pandas.read_csv`, and is never changed. An advisor
+    is safe to share between threads.
+
+    Example:
+        >>> from carre.catalog import Playbook, sample_customers
+        >>> customers = sample_customers(2_000)
+        >>> advisor = Advisor.fit(customers, Playbook.load("telco"))
+        >>> len(advisor.prescribe(customers))
+        2000
+    """
+
+    def __init__(self, playbook: Playbook, model: AdditiveModel, training: Training) -> None:
+        self.playbook, self.model, self.training = playbook, model, training
+        self.stages = Stages(playbook, model)
+
+    def __repr__(self) -> str:
+        """Name the playbook and the size of the training data."""
+        return f"Advisor({self.playbook.name!r}, fitted on {self.training.rows:,} rows)"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Let an advisor be copied or sent to another process, and compile itself there."""
+        return type(self), (self.playbook, self.model, self.training)
+
+    @classmethod
+    def fit(
+        cls, frame: pd.DataFrame, playbook: Playbook, *, risk_model: ModelKind | None = None
+    ) -> Self:
+        """Train on all the rows, in the order given.
+
+        Args:
+            frame: Customers, with the target column that says who left.
+            playbook: The business's columns, offers and policy.
+            risk_model: A kind of model, in place of the playbook's.
+
+        Warns:
+            SkippedRowsWarning: If rows were left out because they could not be trusted.
+        """
+        if risk_model is not None:
+            playbook = playbook.with_model(risk_model)
+        examples = examples_from(frame, playbook)
+        if problems := examples.problems:
+            first = problems[min(problems)]
+            message = f"Left out {len(problems):,} of {len(frame):,} rows. The first: {first}."
+            warnings.warn(message, SkippedRowsWarning, stacklevel=2)
+        training = Training(
+            rows=len(examples.left),
+            left=int(examples.left.sum()),
+            skipped=len(problems),
+            synthetic=is_synthetic(identify(frame.iloc[0].to_dict(), playbook)[0]),
+        )
+        return cls(playbook, fit_model(playbook, examples.customers, examples.left), training)
+
+    def save(self, folder: str | PathLike[str]) -> None:
+        """Write the advisor, playbook included, into a folder: atomically, and as plain JSON."""
+        saved = SavedAdvisor(training=self.training, playbook=self.playbook, model=self.model)
+        saved.write(Path(folder))
+
+    @classmethod
+    def load(cls, folder: str | PathLike[str]) -> Self:
+        """Read an advisor that `save` wrote."""
+        saved = SavedAdvisor.read(Path(folder))
+        return cls(saved.playbook, saved.model, saved.training)
+
+    def risk(self, frame: pd.DataFrame) -> NDArray[np.float64]:
+        """Give each row's probability of leaving, or NaN where the row cannot be trusted."""
+        return risk_of_book(self.stages, code_frame(frame, self.playbook))
+
+    def simulate(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """Give a row per trusted customer and eligible action, shortlisted or not.
+
+        Returns:
+            The id column, `action`, `risk_drop`, `cost`, `score` and `evidence`.
+        """
+        ids = named_column(frame, self.playbook.id).array
+        rows, columns = simulate_book(self.stages, code_frame(frame, self.playbook))
+        return pd.DataFrame({self.playbook.id: ids.take(rows), **columns}, copy=False)
+
+    def prescribe(
+        self,
+        frame: pd.DataFrame,
+        *,
+        explain: bool = True,
+        candidates: Candidates | None = None,
+        progress: Progress | None = None,
+    ) -> pd.DataFrame:
+        """Choose an offer for every row.
+
+        Args:
+            frame: Customers.
+            explain: Whether to fill the `explanation` column.
+            candidates: `"all"`, or how many actions to retrieve, in place of the playbook's.
+            progress: Called with the number of rows just finished.
+
+        Returns:
+            A row per input row, with its index: the id column, `risk`, `reason`, `action`,
+            `risk_drop`, `score`, `evidence`, `explanation` and `problem`. When the table has the
+            target column, `already_left` follows.
+        """
+        playbook = self.playbook
+        ids = named_column(frame, playbook.id)
+        depth = playbook.retrieval.candidates if candidates is None else read_candidates(candidates)
+        columns = prescribe_book(self.stages, code_frame(frame, playbook), depth, explain, progress)
+        if find_header(frame.columns, playbook.target.column) is not None:
+            columns["already_left"] = code_target(frame, playbook)[0]
+        columns = {playbook.id: ids.array.copy(), **columns}
+        return pd.DataFrame(columns, index=frame.index, copy=False)
+
+    def advise(self, record: Record, declined: Collection[str] = ()) -> Prescription:
+        """Prescribe for one customer.
+
+        Args:
+            record: One row of a table, as a dict.
+            declined: Ids of actions to leave out.
+        """
+        customer_id, already_left = identify(record, self.playbook)
+        book = code_record(record, self.playbook)
+        without = [declined] if isinstance(declined, str) else declined
+        decision = self.stages.decide(book.customers, self.playbook.retrieval.candidates, without)
+        if book.problems:
+            prescription = Prescription(problem=book.problems[0])
+        else:
+            prescription = self.stages.prescription(book.customers, decision)
+        known = {"customer_id": customer_id, "already_left": already_left}
+        return prescription.model_copy(update=known)
+
+    def drivers(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """Give SHAP values in log-odds, a column per model input. Positive is towards leaving.
+
+        They are relative to the training rows, and describe the model, not causes. A row's sum
+        plus `result.attrs["base"]` is the log-odds of its risk. An untrusted row is all NaN.
+        """
+        book = code_frame(frame, self.playbook)
+        base, values = self.model.drivers(book.customers)
+        drivers = pd.DataFrame(values, index=frame.index)
+        drivers.iloc[book.untrusted] = np.nan
+        drivers.attrs.update(base=base, units="log-odds")
+        return drivers

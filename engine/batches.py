@@ -1,0 +1,125 @@
+"""Runs the stages over a whole book, a block at a time, and lays the results out as tables."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, TypeVar
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from ..catalog import NO_ACTION
+from .offers.decision import NO_OFFER
+from .parallel import spread
+from .stages import Candidates, Stages
+from .tables.book import Book, Customers, select
+
+Progress = Callable[[int], object]
+"""Is told how many more rows are done."""
+
+_Result = TypeVar("_Result")
+
+# Customers times actions in a block. It bounds memory, and suits the processor's cache.
+_BLOCK_CELLS = 200_000
+
+
+def prescribe_book(
+    stages: Stages, book: Book, candidates: Candidates, explain: bool, progress: Progress | None
+) -> dict[str, Any]:
+    """Give the columns of a prescription table, from `risk` to `problem`."""
+
+    def prescribe(customers: Customers, _start: int) -> tuple[Any, ...]:
+        decision, reasons = stages.decide(customers, candidates), stages.rules.classify(customers)
+        outcomes = decision.simulation
+        words = stages.explain(customers, reasons, decision) if explain else []
+        drop, score = decision.chosen(outcomes.risk_drop), decision.chosen(outcomes.score)
+        numbers = (outcomes.risk, reasons, decision.action, drop, score)
+        return (*numbers, pa.array(words, pa.large_string()))
+
+    *numbers, words = zip(*_blocks(prescribe, stages, book, progress), strict=True)
+    risk, reason, action, drop, score = map(np.concatenate, numbers)
+    untrusted, problem = book.untrusted, np.full(book.size, -1)
+    risk[untrusted] = drop[untrusted] = score[untrusted] = np.nan
+    reason[untrusted], action[untrusted] = -1, NO_OFFER
+    problem[untrusted] = np.arange(len(untrusted))
+    explanation = _text(pa.chunked_array(words) if explain else pa.nulls(book.size, pa.string()))
+    if explain and len(untrusted):
+        explanation[untrusted] = None
+
+    playbook = stages.playbook
+    labelled = {
+        "reason": ([each.id for each in playbook.reasons], reason),
+        "action": ([NO_ACTION, *(each.id for each in playbook.actions)], action - NO_OFFER),
+        "evidence": (stages.simulate.evidence, action),
+        "problem": ([*book.problems.values()], problem),
+    }
+    texts = spread(lambda pair: _labels(*pair), [*labelled.values()], rows=book.size)
+    text = dict(zip(labelled, texts, strict=True))
+    return {
+        "risk": risk,
+        "reason": text["reason"],
+        "action": text["action"],
+        "risk_drop": drop,
+        "score": score,
+        "evidence": text["evidence"],
+        "explanation": explanation,
+        "problem": text["problem"],
+    }
+
+
+def simulate_book(stages: Stages, book: Book) -> tuple[NDArray[np.intp], dict[str, Any]]:
+    """Give a row per trusted customer and eligible action: whose it is, and its columns."""
+    trusted = np.ones(book.size, bool)
+    trusted[book.untrusted] = False
+
+    def simulate(customers: Customers, start: int) -> tuple[NDArray[Any], ...]:
+        outcomes = stages.simulate(customers)
+        wanted = outcomes.eligible & trusted[start : start + len(outcomes.risk)]
+        rows, actions = wanted.T.nonzero()
+        tables = (outcomes.risk_drop, outcomes.cost, outcomes.score)
+        return rows + start, actions, *(table[actions, rows] for table in tables)
+
+    blocks = zip(*_blocks(simulate, stages, book), strict=True)
+    rows, actions, drop, cost, score = map(np.concatenate, blocks)
+    return rows, {
+        "action": _labels([action.id for action in stages.playbook.actions], actions),
+        "risk_drop": drop,
+        "cost": cost,
+        "score": score,
+        "evidence": _labels(stages.simulate.evidence, actions),
+    }
+
+
+def risk_of_book(stages: Stages, book: Book) -> NDArray[np.float64]:
+    """Give each row's risk, or NaN where it cannot be trusted."""
+    blocks = _blocks(lambda customers, _: stages.model.predict(customers)[0], stages, book)
+    risk = np.concatenate([*blocks])
+    risk[book.untrusted] = np.nan
+    return risk
+
+
+def _blocks(
+    work: Callable[[Customers, int], _Result],
+    stages: Stages,
+    book: Book,
+    progress: Progress | None = None,
+) -> Iterator[_Result]:
+    step = max(_BLOCK_CELLS // len(stages.playbook.actions), 1)
+    starts = range(0, max(book.size, 1), step)
+
+    def run(start: int) -> _Result:
+        return work(select(book.customers, slice(start, start + step)), start)
+
+    for start, result in zip(starts, spread(run, starts, rows=book.size), strict=True):
+        if progress:
+            progress(min(step, book.size - start))
+        yield result
+
+
+def _labels(labels: Sequence[str], positions: NDArray[Any]) -> Any:
+    """Give the label at each position, and a missing value for -1."""
+    return _text(pa.array(labels, pa.large_string()).take(pa.array(positions, mask=positions < 0)))
+
+
+def _text(array: pa.Array | pa.ChunkedArray) -> Any:
+    return pd.array(array, dtype="str")  # pyright: ignore[reportArgumentType]

@@ -1,0 +1,48 @@
+"""Chooses each customer's offer from a simulation."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..risk.model import Floats
+from .simulation import Simulation
+
+NO_OFFER = -1
+
+
+@dataclass(frozen=True)
+class Decision:
+    """The choice among the offers that were open to each customer."""
+
+    simulation: Simulation
+    open: NDArray[np.bool_]
+    """Which actions were eligible, shortlisted and not declined."""
+    action: NDArray[np.int16]
+    """The chosen action's position, or `NO_OFFER`."""
+
+    @classmethod
+    def among(cls, simulation: Simulation, allowed: NDArray[np.bool_] | bool) -> "Decision":
+        """Choose among the eligible actions that are `allowed`."""
+        open_ = simulation.eligible & allowed
+        return cls(simulation, open_, _best(simulation, open_))
+
+    def best_of(self, allowed: NDArray[np.bool_]) -> NDArray[np.int16]:
+        """Give the choice as it would be among fewer actions."""
+        return _best(self.simulation, self.open & allowed)
+
+    def chosen(self, outcome: Floats) -> Floats:
+        """Pick the chosen action's row of a simulated outcome, with 0 for no offer."""
+        picked = outcome[self.action, np.arange(len(self.action))]
+        return np.where(self.action == NO_OFFER, 0.0, picked)
+
+    def ranking(self, row: int = 0) -> list[int]:
+        """List one customer's open actions, best first. Ties keep the playbook's order."""
+        scores = self.simulation.score[:, row].tolist()
+        return sorted(self.open[:, row].nonzero()[0].tolist(), key=lambda at: -scores[at])
+
+
+def _best(simulation: Simulation, open_: NDArray[np.bool_]) -> NDArray[np.int16]:
+    wanted = open_ & simulation.worthwhile
+    best = np.where(wanted, simulation.score, -np.inf).argmax(axis=0)
+    return np.where(wanted.any(axis=0), best, NO_OFFER).astype(np.int16)

@@ -1,0 +1,55 @@
+"""What carre answers about one customer."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+from ..catalog import NO_ACTION
+from .offers.simulation import Evidence
+
+Wording = Literal["built-in"]
+
+
+class Offer(BaseModel, frozen=True):
+    """One action that is open to a customer, and what it is expected to do."""
+
+    action: str
+    label: str
+    risk_drop: float
+    """The fall in risk if the offer is accepted."""
+    cost: float
+    """The expected spend, or the relative cost under the paper's policy."""
+    score: float
+    """What offers are ranked by: expected net value, or the paper's penalised risk drop."""
+    evidence: Evidence
+    """Where `risk_drop` comes from."""
+
+
+class Prescription(BaseModel, frozen=True):
+    """One customer's risk, the reason for it, what to offer and what to say.
+
+    A row that cannot be trusted has only its id and a `problem`.
+    """
+
+    customer_id: str | None = None
+    risk: float | None = None
+    reason: str | None = None
+    conditions: list[str] = []
+    """The conditions of the reason's rule, with the values that met them."""
+    action: str = NO_ACTION
+    """The id of the offer to make, or `NONE`."""
+    offers: list[Offer] = []
+    """Every open offer, best first, including those that are not worth making."""
+    explanation: str | None = None
+    """For staff. It mentions the risk, so it is not for the customer's ears."""
+    script: str | None = None
+    """Words to say to the customer."""
+    wording: Wording = "built-in"
+    """Who wrote the explanation."""
+    already_left: bool = False
+    problem: str | None = None
+
+    @property
+    def offer(self) -> Offer | None:
+        """The offer to make, if there is one."""
+        return next((offer for offer in self.offers if offer.action == self.action), None)

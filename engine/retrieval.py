@@ -1,0 +1,122 @@
+"""Finds the actions whose documents are nearest in meaning to a query."""
+
+import math
+from collections.abc import Collection, Sequence
+from functools import cache, cached_property
+from threading import Lock
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from ..catalog import CarreError, Category, Column, Playbook
+from ..catalog.templates import fill, places
+from .tables.book import Customers
+
+_MOST_REMEMBERED = 50_000
+_EMBEDDING = Lock()
+
+
+@cache
+def _encoder(name: str) -> Any:
+    from sentence_transformers import SentenceTransformer
+
+    try:
+        return SentenceTransformer(name, device="cpu")
+    except OSError as error:
+        raise CarreError(
+            f"Could not load the embedding model {name}, which is downloaded on first use: {error}"
+        ) from error
+
+
+def embed(texts: Sequence[str], model: str) -> NDArray[np.float32]:
+    """Give each text's vector, of length one."""
+    with _EMBEDDING:
+        return _encoder(model).encode(
+            list(texts), batch_size=64, normalize_embeddings=True, show_progress_bar=False
+        )
+
+
+class ActionIndex:
+    """A playbook's action documents in a FAISS inner-product index, built on first use."""
+
+    def __init__(self, playbook: Playbook) -> None:
+        self.playbook = playbook
+        self._vectors: dict[str, NDArray[np.float32]] = {}
+        self._lock = Lock()
+
+    def search(
+        self, queries: Sequence[str], k: int, *, among: Collection[int] | None = None
+    ) -> tuple[NDArray[np.float32], NDArray[np.int64]]:
+        """Give the cosine similarities and positions of each query's nearest actions.
+
+        Args:
+            queries: Texts. Each distinct one is embedded once, and remembered.
+            k: How many actions, at most.
+            among: Positions of the only actions to consider. They are filtered within the
+                search, so one that is far from the query is still found.
+        """
+        import faiss
+
+        allowed = np.arange(len(self.playbook.actions)) if among is None else np.array([*among])
+        if not (count := min(k, len(allowed))) or not queries:
+            return np.empty((len(queries), 0), np.float32), np.empty((len(queries), 0), np.int64)
+        only = faiss.SearchParameters(sel=faiss.IDSelectorBatch(allowed))  # pyright: ignore
+        with self._lock:
+            return self._index.search(self._embed(queries), count, params=only)
+
+    def queries(self, customers: Customers) -> tuple[list[str], NDArray[np.intp]]:
+        """Give the distinct queries that describe these customers, and which is whose."""
+        template = self.playbook.retrieval.query
+        if template is None:
+            raise CarreError(f"The playbook {self.playbook.name} has no retrieval query. Add one.")
+        columns = self.playbook.inputs
+        rounded = {name: _coarsen(columns[name], customers[name]) for name in places(template)}
+        whose = np.zeros(len(next(iter(customers.values()))), np.intp)
+        for values in rounded.values():
+            codes, distinct = pd.factorize(values, use_na_sentinel=False)
+            whose = pd.factorize(whose * len(distinct) + codes)[0]
+        examples = np.empty(whose.max(initial=-1) + 1, np.intp)
+        examples[whose] = np.arange(len(whose))
+
+        def query(row: int) -> str:
+            return fill(template, lambda name: _word(columns[name], rounded[name][row]))
+
+        return [query(row) for row in examples.tolist()], whose
+
+    def shortlist(self, customers: Customers, k: int) -> NDArray[np.bool_]:
+        """Tell, with a row per action, which are among each customer's `k` nearest."""
+        queries, whose = self.queries(customers)
+        chosen = np.zeros((len(self.playbook.actions), len(queries)), bool)
+        np.put_along_axis(chosen, self.search(queries, k)[1].T, True, axis=0)
+        return chosen.take(whose, axis=1)
+
+    @cached_property
+    def _index(self) -> Any:
+        import faiss
+
+        documents = [action.document for action in self.playbook.actions]
+        vectors = embed(documents, self.playbook.retrieval.model)
+        index: Any = faiss.IndexFlatIP(vectors.shape[1])
+        index.add(vectors)
+        return index
+
+    def _embed(self, queries: Sequence[str]) -> NDArray[np.float32]:
+        if len(self._vectors) > _MOST_REMEMBERED:
+            self._vectors.clear()
+        if new := [query for query in dict.fromkeys(queries) if query not in self._vectors]:
+            self._vectors.update(zip(new, embed(new, self.playbook.retrieval.model), strict=True))
+        return np.array([self._vectors[query] for query in queries])
+
+
+def _coarsen(column: Column, values: NDArray[Any]) -> NDArray[Any]:
+    """Keep two digits of a number. An embedding reads no more, and queries then repeat."""
+    if isinstance(column, Category):
+        return values
+    step = 10 ** (np.floor(np.log10(np.maximum(abs(values), math.ulp(1)))) - 1)
+    return (values / step).round() * step
+
+
+def _word(column: Column, value: float) -> str:
+    return column.show(value) if column.known(value) else "unknown"

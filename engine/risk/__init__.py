@@ -1,0 +1,1 @@
+"""Calibrated models of who will leave."""

@@ -1,0 +1,127 @@
+"""A smooth additive model that keeps the playbook's declared directions.
+
+Each column has a few heights: one a level, or one a knot of a piecewise-linear curve. Heights
+with a declared order are written as a first height plus steps, so that keeping the order is
+only a bound on each step's sign. The fit maximises the penalised likelihood without class
+weights, which is what makes its probabilities calibrated.
+"""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import linalg, optimize, sparse
+
+from ...catalog import Category, Number, Playbook
+from ...catalog.columns import Values
+from ..tables.book import Customers
+from .examples import filled, typical
+from .model import AdditiveModel, Curve, Floats, Steps, Term, probability
+
+_KNOT_QUANTILES = (0, 0.01, 0.05, 0.15, 0.3, 0.5, 0.7, 0.85, 0.95, 0.99, 1)
+_SHRINKAGE = 2.0
+_SMOOTHING = 30.0
+_MOST_STEPS = 50
+_BLOCK_ROWS = 4_096
+
+
+@dataclass(frozen=True)
+class _Basis:
+    """One column's part of the problem."""
+
+    design: sparse.csr_array
+    """From heights to each row's log-odds."""
+    to_heights: Floats
+    """From parameters to heights."""
+    lower: Floats
+    """Each parameter's lower bound."""
+    penalty: Floats
+    knots: Floats | None = None
+
+
+def fit_smooth(playbook: Playbook, customers: Customers, left: NDArray[np.bool_]) -> AdditiveModel:
+    """Fit the model."""
+    bases = [
+        _number_basis(column, filled(column, customers[name]))
+        if isinstance(column, Number)
+        else _category_basis(column, filled(column, customers[name]))
+        for name, column in playbook.inputs.items()
+    ]
+    ones = sparse.csr_array(np.ones((len(left), 1)))
+    constant = _Basis(ones, np.eye(1), np.array([-np.inf]), np.zeros((1, 1)))
+    intercept, *parts = _solve([constant, *bases], left)
+
+    terms: dict[str, Term] = {}
+    for (name, column), basis, heights in zip(playbook.inputs.items(), bases, parts, strict=True):
+        fill = typical(column, customers[name])
+        if basis.knots is None:
+            terms[name] = Steps(np.append(heights, heights[int(fill)])[None])
+        else:
+            terms[name] = Curve(heights[None], basis.knots, fill)
+    return AdditiveModel.centred(intercept, terms, customers)
+
+
+def _category_basis(column: Category, codes: Values) -> _Basis:
+    size = len(column.levels)
+    design = _weights_at(codes, np.ones(len(codes)), size)
+    to_heights, lower = _ordered(size, [column.code(level) for level in column.riskiest_first])
+    return _Basis(design, to_heights, lower, _SHRINKAGE * np.eye(size))
+
+
+def _number_basis(column: Number, numbers: Floats) -> _Basis:
+    knots = np.unique(np.quantile(numbers, _KNOT_QUANTILES, method="nearest"))
+    size = len(knots)
+    share, below = np.modf(np.interp(numbers, knots, np.arange(size)))
+    design = _weights_at(below, 1 - share, size) + _weights_at(below + (share > 0), share, size)
+    rising = list(range(size))
+    falling_risk = {"lowers": rising, "raises": rising[::-1], None: []}[column.direction]
+    bends = np.diff(np.eye(size), n=2, axis=0)
+    penalty = _SHRINKAGE * np.eye(size) + _SMOOTHING * bends.T @ bends
+    return _Basis(design, *_ordered(size, falling_risk), penalty, knots)
+
+
+def _weights_at(positions: Values, weights: Floats, size: int) -> sparse.csr_array:
+    rows = len(positions)
+    return sparse.csr_array(
+        (weights, positions.astype(np.int32), np.arange(rows + 1)), (rows, size)
+    )
+
+
+def _ordered(size: int, riskiest_first: list[int]) -> tuple[Floats, Floats]:
+    """Make each listed height the one before it less a step that cannot be negative."""
+    to_heights, lower = np.eye(size), np.full(size, -np.inf)
+    for riskier, safer in pairwise(riskiest_first):
+        to_heights[safer] = to_heights[riskier] - to_heights[safer]
+        lower[safer] = 0
+    return to_heights, lower
+
+
+def _solve(bases: list[_Basis], left: NDArray[np.bool_]) -> list[Floats]:
+    """Give each basis's heights, by Newton steps that are each a bounded least-squares problem."""
+    design = sparse.csr_array(sparse.hstack([basis.design for basis in bases]))
+    to_heights = np.asarray(linalg.block_diag(*(basis.to_heights for basis in bases)))
+    penalty = linalg.block_diag(*(basis.penalty for basis in bases))
+    bounds = (np.concatenate([basis.lower for basis in bases]), np.inf)
+    parameters, log_odds = np.zeros(len(to_heights)), np.zeros(len(left))
+    for _ in range(_MOST_STEPS):
+        risk = probability(log_odds)
+        weights = risk * (1 - risk)
+        root = linalg.cholesky(to_heights.T @ (_curvature(design, weights) + penalty) @ to_heights)
+        pull = to_heights.T @ (design.T @ (weights * log_odds + left - risk))
+        goal = linalg.solve_triangular(root.T, pull, lower=True)
+        parameters = optimize.lsq_linear(root, goal, bounds, method="bvls").x.clip(*bounds)
+        previous, log_odds = log_odds, design @ (to_heights @ parameters)
+        # Newton's error is about the square of its last step.
+        if abs(log_odds - previous).max() < 1e-3:
+            break
+    # Summed in one fixed order, a step of zero gives two heights that are exactly equal.
+    heights = (to_heights * parameters).sum(axis=1)
+    return np.split(heights, np.cumsum([len(basis.lower) for basis in bases])[:-1])
+
+
+def _curvature(design: sparse.csr_array, weights: Floats) -> Floats:
+    """Give the weighted cross-product. Dense blocks are several times faster than a sparse one."""
+    blocks = (slice(start, start + _BLOCK_ROWS) for start in range(0, len(weights), _BLOCK_ROWS))
+    scaled = (design[rows].toarray() * np.sqrt(weights[rows, None]) for rows in blocks)
+    return np.asarray(sum(block.T @ block for block in scaled))

@@ -1,0 +1,75 @@
+"""The stages from coded customers to a decision. One customer and a million take the same path."""
+
+from collections.abc import Collection
+from typing import Literal
+
+import numpy as np
+
+from ..catalog import NO_ACTION, Playbook
+from .offers.decision import NO_OFFER, Decision
+from .offers.simulation import Simulator
+from .prescription import Offer, Prescription
+from .reasons import ReasonRules
+from .retrieval import ActionIndex
+from .risk.model import AdditiveModel
+from .tables.book import Customers
+from .wording.explanation import Explainer
+from .wording.script import write_script
+
+Candidates = Literal["all"] | int
+
+
+class Stages:
+    """A playbook and its model, compiled into the steps of a prescription."""
+
+    def __init__(self, playbook: Playbook, model: AdditiveModel) -> None:
+        self.playbook, self.model = playbook, model
+        self.index = ActionIndex(playbook)
+        self.simulate = Simulator(playbook, model)
+        self.rules = ReasonRules(playbook)
+        self.explain = Explainer(playbook, self.simulate.evidence)
+
+    def decide(
+        self, customers: Customers, candidates: Candidates, without: Collection[str] = ()
+    ) -> Decision:
+        """Shortlist, simulate and choose, passing over the actions with the ids in `without`."""
+        actions = self.playbook.actions
+        allowed = True
+        if candidates != "all" and candidates < len(actions):
+            allowed = self.index.shortlist(customers, candidates)
+        if without:
+            ruled_out = {self.playbook.action(action_id).id for action_id in without}
+            allowed = np.array([[action.id not in ruled_out] for action in actions]) & allowed
+        return Decision.among(self.simulate(customers), allowed)
+
+    def offers(self, decision: Decision) -> list[Offer]:
+        """List one customer's open offers, best first."""
+        simulation = decision.simulation
+        return [
+            Offer(
+                action=self.playbook.actions[at].id,
+                label=self.playbook.actions[at].label,
+                risk_drop=simulation.risk_drop.item(at),
+                cost=simulation.cost.item(at),
+                score=simulation.score.item(at),
+                evidence=self.simulate.evidence[at],
+            )
+            for at in decision.ranking()
+        ]
+
+    def prescription(self, customer: Customers, decision: Decision) -> Prescription:
+        """Give one customer's decision its reason and its words."""
+        reasons, chosen = self.rules.classify(customer), decision.action.item()
+        action_id, script = NO_ACTION, None
+        if chosen != NO_OFFER:
+            action, changed = self.playbook.actions[chosen], self.simulate.changed(chosen, customer)
+            action_id, script = action.id, write_script(self.playbook, action, customer, changed)
+        return Prescription(
+            risk=decision.simulation.risk.item(),
+            reason=self.playbook.reasons[reasons.item()].id,
+            conditions=self.rules.evidence(reasons.item(), customer),
+            action=action_id,
+            offers=self.offers(decision),
+            explanation=self.explain(customer, reasons, decision)[0],
+            script=script,
+        )

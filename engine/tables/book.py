@@ -1,0 +1,138 @@
+"""A book of customers: the coded columns that every stage works on, and the rows in doubt."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from ...catalog import CarreError, Playbook
+from ...catalog.columns import Values
+from ...catalog.errors import list_some, quote
+from ...catalog.spelling import fold_name
+from ..parallel import spread
+from .cells import CodedColumn, as_text, code_cell, code_column, dtype, is_missing
+
+Customers = Mapping[str, Values]
+"""Coded columns of equal length, by name."""
+
+Record = Mapping[Any, Any]
+"""One row of a table, by header."""
+
+
+@dataclass(frozen=True)
+class Book:
+    """Coded customers. A row listed in `problems` has been given blanks and cannot be trusted."""
+
+    customers: Customers
+    problems: dict[int, str]
+    size: int
+
+    @property
+    def untrusted(self) -> NDArray[np.intp]:
+        """The positions of the rows that have a problem."""
+        return np.fromiter(self.problems, np.intp, len(self.problems))
+
+
+def select(customers: Customers, rows: slice | NDArray[Any]) -> Customers:
+    """Give some of the rows."""
+    return {name: values[rows] for name, values in customers.items()}
+
+
+def code_frame(frame: pd.DataFrame, playbook: Playbook, *, priced: bool = True) -> Book:
+    """Code a table.
+
+    Args:
+        frame: The customers.
+        playbook: Declares the columns.
+        priced: Whether a blank that leaves a value or a price unknown is a problem.
+    """
+    headers = require_headers(frame.columns, playbook.inputs)
+    cells = [(column, frame[headers[name]]) for name, column in playbook.inputs.items()]
+    coded = spread(lambda pair: code_column(*pair), cells, rows=len(frame))
+    return _bind(dict(zip(playbook.inputs, coded, strict=True)), playbook, priced)
+
+
+def code_record(record: Record, playbook: Playbook) -> Book:
+    """Code one customer, without the cost of making a frame."""
+    headers = require_headers(record.keys(), playbook.inputs)
+    coded = {}
+    for name, column in playbook.inputs.items():
+        value, fault = code_cell(column, record[headers[name]])
+        coded[name] = CodedColumn(np.array([value], dtype(column)), {0: fault} if fault else {})
+    return _bind(coded, playbook, priced=True)
+
+
+def code_target(frame: pd.DataFrame, playbook: Playbook) -> tuple[NDArray[np.bool_], CodedColumn]:
+    """Give who has left, and the coded target column that says so."""
+    coded = code_column(playbook.target.category, named_column(frame, playbook.target.column))
+    return playbook.target.has_left(coded.values), coded
+
+
+def identify(record: Record, playbook: Playbook) -> tuple[str | None, bool]:
+    """Give a record's id as text, and whether it has already left. It may say neither."""
+    headers, target = _by_name(tuple(record.keys())), playbook.target
+    cell, outcome = (record.get(_only(headers, name)) for name in (playbook.id, target.column))
+    left = target.has_left(code_cell(target.category, outcome)[0])
+    return None if is_missing(cell) else as_text(cell).strip(), left
+
+
+def named_column(frame: pd.DataFrame, name: str) -> pd.Series:
+    """Give the column that a playbook names, however its header is spelt."""
+    return frame[require_headers(frame.columns, [name])[name]]
+
+
+def find_header(headers: Iterable[Any], name: str) -> Any | None:
+    """Give the header that spells `name`, whatever its case and spacing, if there is one."""
+    return _only(_by_name(tuple(headers)), name)
+
+
+def require_headers(headers: Iterable[Any], names: Collection[str]) -> dict[str, Any]:
+    """Give the header of each name, or raise an error that lists those that are missing."""
+    return _require_headers(tuple(headers), tuple(names))
+
+
+@lru_cache(maxsize=64)
+def _require_headers(headers: tuple[Any, ...], names: tuple[str, ...]) -> dict[str, Any]:
+    found = {name: _only(_by_name(headers), name) for name in names}
+    if missing := [name for name, header in found.items() if header is None]:
+        raise CarreError(
+            f"The table lacks the column{'s' * (len(missing) > 1)} {list_some(missing)}. "
+            f"It has: {list_some(map(quote, headers)) or 'no columns'}."
+        )
+    return found
+
+
+@lru_cache(maxsize=64)
+def _by_name(headers: tuple[Any, ...]) -> dict[str, list[Any]]:
+    groups: dict[str, list[Any]] = {}
+    for header in headers:
+        groups.setdefault(fold_name(header), []).append(header)
+    return groups
+
+
+def _only(groups: dict[str, list[Any]], name: str) -> Any | None:
+    matches = groups.get(fold_name(name), [None])
+    if len(matches) > 1:
+        twins = list_some(map(quote, matches))
+        raise CarreError(f"The table has the column {name} more than once: {twins}. Keep one.")
+    return matches[0]
+
+
+def _bind(coded: dict[str, CodedColumn], playbook: Playbook, priced: bool) -> Book:
+    problems: dict[int, str] = {}
+    filled = np.zeros(len(next(iter(coded.values())).values), bool)
+    for name, column in coded.items():
+        known, faults = playbook.inputs[name].known(column.values), column.faults
+        filled |= known
+        if priced and name in playbook.money_columns:
+            blank = f"{name} is blank, and a value or a price depends on it"
+            faults = dict.fromkeys((~known).nonzero()[0].tolist(), blank) | faults
+        for row, fault in faults.items():
+            problems[row] = f"{problems[row]}; {fault}" if row in problems else fault
+    for row in (~filled).nonzero()[0].tolist():
+        problems.setdefault(row, "Every value is blank")
+    return Book({name: column.values for name, column in coded.items()}, problems, filled.size)

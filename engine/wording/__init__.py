@@ -1,0 +1,1 @@
+"""The words for staff and for customers."""

@@ -1,0 +1,131 @@
+"""Explains a prescription to staff in two or three sentences, with no language model.
+
+The first sentence gives the pattern in the customer's own values, and the second the offer with
+the kind of evidence behind its figure. A third owns up when the offer does not answer the pattern.
+"""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...catalog import Playbook, RiskDrop
+from ...catalog.spelling import join_words, percent
+from ..offers.decision import NO_OFFER, Decision
+from ..offers.simulation import Evidence
+from ..tables.book import Customers
+
+_REMEMBERED = 1 << 16
+
+_EFFECTS: dict[Evidence, str] = {
+    "modelled": "the model links this to",
+    "assumed": "the playbook assumes",
+    "measured": "past campaigns point to",
+}
+
+
+class Explainer:
+    """Writes explanations for one playbook. Sentences recur, so each is worded once."""
+
+    def __init__(self, playbook: Playbook, evidence: list[Evidence]) -> None:
+        self._playbook, self._evidence = playbook, evidence
+        self._answers = np.array(
+            [
+                [action.family in reason.answered_by for reason in playbook.reasons]
+                for action in playbook.actions
+            ]
+        )
+        remember = lru_cache(_REMEMBERED)
+        self._pattern, self._advice = remember(self._word_pattern), remember(self._word_advice)
+
+    def __call__(
+        self, customers: Customers, reasons: NDArray[np.int16], decision: Decision
+    ) -> list[str]:
+        """Give each customer's explanation."""
+        patterns = np.empty(len(reasons), object)
+        for reason in np.bincount(reasons).nonzero()[0].tolist():
+            rows = (reasons == reason).nonzero()[0]
+            quoted = (customers[name][rows] for name in self._playbook.reasons[reason].quoted)
+            patterns[rows] = _each(self._pattern, reasons[rows], *quoted)
+
+        simulation = decision.simulation
+        risk = simulation.risk
+        advice = _each(
+            self._advice,
+            reasons,
+            decision.action,
+            decision.best_of(self._answers.take(reasons, axis=1)),
+            risk.round(2),
+            (risk - decision.chosen(simulation.risk_drop)).round(2),
+            decision.open.max(axis=0),
+            risk < self._threshold,
+        )
+        return [f"{first} {rest}" for first, rest in zip(patterns.tolist(), advice, strict=True)]
+
+    @property
+    def _threshold(self) -> float:
+        policy = self._playbook.policy
+        return policy.threshold if isinstance(policy, RiskDrop) else 0
+
+    def _word_pattern(self, position: int, *values: float) -> str:
+        reason, subject = self._playbook.reasons[position], f"This {self._playbook.noun}"
+        columns = map(self._playbook.column, reason.quoted)
+        quoted = zip(columns, values, strict=True)
+        facts = _join_facts(
+            [column.state(value) for column, value in quoted if column.known(value)]
+        )
+        if reason.when:
+            return f"{subject} {facts}, a pattern that suggests {reason.title}."
+        if facts:
+            return f"{subject} {facts}; none of the known patterns for leaving applies."
+        return f"{subject} fits none of the known patterns for leaving."
+
+    def _word_advice(
+        self,
+        reason: int,
+        action: int,
+        answer: int,
+        risk: float,
+        after: float,
+        any_open: bool,
+        below_threshold: bool,
+    ) -> str:
+        if action == NO_OFFER:
+            why = self._word_refusal(any_open, below_threshold)
+            return f"Their risk of leaving is {percent(risk)}, {why}."
+        fall = f"a fall in their risk of leaving from {percent(risk)} to {percent(after)}"
+        if risk == after:
+            fall = f"a slight fall in their risk of leaving, now {percent(risk)}"
+        label, effect = self._playbook.actions[action].label, _EFFECTS[self._evidence[action]]
+        return f"Offer {label}: {effect} {fall}.{self._word_mismatch(reason, action, answer)}"
+
+    def _word_refusal(self, any_open: bool, below_threshold: bool) -> str:
+        if below_threshold:
+            return f"short of the {percent(self._threshold)} at which an offer is made"
+        if not any_open:
+            return "and no offer is open to them"
+        if isinstance(self._playbook.policy, RiskDrop):
+            return "and the model sees no offer that would lower it"
+        return "and no offer is expected to earn back its cost"
+
+    def _word_mismatch(self, position: int, action: int, answer: int) -> str:
+        reason = self._playbook.reasons[position]
+        if not reason.when or self._answers[action, position]:
+            return ""
+        gap = f" That does not address {reason.concern or reason.title}"
+        if answer == NO_OFFER:
+            return f"{gap}, but it is the strongest offer for its cost."
+        return f"{gap}, so if that comes up, turn to {self._playbook.actions[answer].label}."
+
+
+def _each(word: Callable[..., str], *columns: NDArray[Any]) -> list[str]:
+    return list(map(word, *(column.tolist() for column in columns)))
+
+
+def _join_facts(facts: list[str]) -> str:
+    """Join what is true of a customer, folding "has no A" and "has no B" into "has no A or B"."""
+    lacked = [fact.removeprefix("has no ") for fact in facts if fact.startswith("has no ")]
+    others = [fact for fact in facts if not fact.startswith("has no ")]
+    return join_words([*others, f"has no {join_words(lacked, 'or')}"] if lacked else others)

@@ -1,0 +1,1 @@
+"""Measures carre: suites, baselines and benchmarks."""

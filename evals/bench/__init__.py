@@ -1,0 +1,9 @@
+"""Times carre beside the obvious ways of doing the same work, in one run on one machine."""
+
+from .prescribing import time_prescribing
+from .timing import Timing, machine
+
+BENCHMARKS = {"prescribing": time_prescribing}
+"""Each takes a number of rows and yields timings."""
+
+__all__ = ["BENCHMARKS", "Timing", "machine"]

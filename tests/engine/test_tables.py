@@ -1,0 +1,137 @@
+import gzip
+import stat
+from pathlib import Path
+
+import openpyxl
+import pandas as pd
+import pytest
+
+from carre.catalog import CarreError
+from carre.engine import read_table, write_table
+
+CLEAN = "id,plan,fee,seats\n007,Café,1234.5,3\n008,None,20.25,4\n009,敛费竟炽,,5\n"
+LATIN = CLEAN.replace("敛费竟炽", "Básico")
+
+
+def read(content, name="table.csv", **options):
+    Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
+    return read_table(name, **options)
+
+
+def test_ids_and_levels_stay_text_and_numbers_become_numbers():
+    frame = read(CLEAN)
+    assert frame["id"].tolist() == ["007", "008", "009"]
+    assert frame["plan"].tolist() == ["Café", "None", "敛费竟炽"]
+    assert frame["fee"].fillna(0).tolist() == [1234.5, 20.25, 0]
+    assert frame["seats"].dtype == "int64"
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        LATIN.encode("utf-8-sig"),
+        LATIN.encode("utf-16"),
+        LATIN.encode("latin-1"),
+        LATIN.replace("\n", "\r\n"),
+        LATIN.replace("\n", "\r"),
+        LATIN.rstrip(),
+        LATIN.replace(",", "\t"),
+        LATIN.replace(",", " | "),
+        LATIN.replace(",", ";").replace("1234.5", "1.234,5").replace("20.25", "20,25 €"),
+        "sep=;\n" + LATIN.replace(",", ";"),
+        LATIN.replace(",1234.5", ', "$1,234.50"').replace(",,", ",N/A,"),
+        "Customers, January\n\n" + LATIN,
+        "Report,,,\n,,,\n" + LATIN + ",,,\n  \n\n",
+        LATIN.replace("\n", ",\n"),
+        LATIN + "Total,,1254.75,12\n",
+    ],
+)
+def test_a_file_as_people_save_it_reads_like_the_clean_one(saved):
+    pd.testing.assert_frame_equal(read(saved), read(LATIN))
+
+
+def test_a_gzipped_file_reads_like_the_clean_one():
+    pd.testing.assert_frame_equal(read(gzip.compress(CLEAN.encode()), "t.CSV.GZ"), read(CLEAN))
+
+
+def test_the_decimal_mark_is_taken_from_the_file_or_asked_for():
+    assert read("a;b\n1.234;2,5\n")["a"].tolist() == [1234]
+    assert read("a;b\n1.234;2.5\n")["a"].tolist() == [1.234]
+    assert read('a,b\n"1,234",2\n')["a"].tolist() == [1234]
+    with pytest.raises(
+        CarreError, match=r"'1.234' under a could be 1.234 or 1234\. Pass --decimal"
+    ):
+        read("a;b\n1.234;2\n")
+    assert read("a;b\n1.234;2\n", decimal=",")["a"].tolist() == [1234]
+
+
+def test_long_and_odd_ids_survive():
+    frame = read("card,ref,userId\n12345678901234567890,1E5,1.10\n2,12,1.20\n")
+    assert frame.iloc[0].tolist() == ["12345678901234567890", "1E5", "1.10"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("t.csv", "", "it is empty"),
+        ("t.csv", CLEAN + "010,Basic\n", "the row '010,Basic' has 2"),
+        ("t.csv", CLEAN + "010,Basic,1,000,3\n", "has 5"),
+        ("t.csv", 'a,b\n1,"x\n2,y\n3,z\n', "a quote is never closed"),
+        ("t.csv.gz", CLEAN, "Cannot read"),
+        ("t.xlsx", CLEAN, "not a workbook"),
+        ("t.parquet", CLEAN, "Cannot read"),
+        ("t.jsonl", '{"a": 1}\n[2]\n', "line 2 is not a JSON object"),
+    ],
+)
+def test_a_broken_file_is_refused_with_the_cause(name, content, message):
+    with pytest.raises(CarreError, match=message):
+        read(content, name)
+
+
+def test_the_data_sheet_need_not_be_the_first(customers, playbook):
+    with pd.ExcelWriter("book.xlsx") as book:
+        pd.DataFrame({"column": customers.columns}).to_excel(book, sheet_name="Dictionary")
+        customers.head(5).to_excel(book, sheet_name="Data", index=False, startrow=2)
+    assert read_table("book.xlsx", playbook)["tenure"].tolist() == customers["tenure"][:5].tolist()
+
+
+def test_twin_sheets_need_a_choice(customers):
+    with pd.ExcelWriter("book.xlsx") as book:
+        customers.head(5).to_excel(book, sheet_name="May", index=False)
+        customers.head(7).to_excel(book, sheet_name="June", index=False)
+    with pytest.raises(CarreError, match="'May', 'June' have the same columns"):
+        read_table("book.xlsx")
+    assert len(read_table("book.xlsx", sheet="May")) == 5
+
+
+@pytest.mark.parametrize("ending", ["csv", "tsv", "xlsx", "parquet", "jsonl"])
+def test_every_format_gives_the_same_prescriptions(advisor, customers, ending):
+    frame = customers.assign(customerID=[f"{row:05}" for row in customers.index])
+    write_table(frame, f"t.{ending}")
+    table = advisor.prescribe(read_table(f"t.{ending}"))
+    pd.testing.assert_frame_equal(table, advisor.prescribe(frame))
+
+
+def test_text_is_never_a_formula():
+    texts = ["=1+1", "@SUM(A1)", "-2+3", "+cmd|x", "{=1}", "+4479460000", "http://a.example"]
+    frame = pd.DataFrame({"=id": texts, "n": -1.5})
+    write_table(frame, "t.csv")
+    written = pd.read_csv("t.csv", dtype=str)
+    assert written["'=id"].tolist() == [f"'{text}" for text in texts[:4]] + texts[4:]
+    assert set(written["n"]) == {"-1.5"}
+    write_table(frame, "t.xlsx")
+    cells = openpyxl.load_workbook("t.xlsx").active["A"]
+    assert [(cell.value, cell.data_type) for cell in cells] == [(t, "s") for t in ["=id", *texts]]
+
+
+def test_a_failed_write_leaves_the_old_file_and_nothing_else():
+    Path("t.parquet").write_text("old")
+    with pytest.raises(Exception, match="Conversion failed"):
+        write_table(pd.DataFrame({"a": [object()]}), "t.parquet")
+    assert [(path.name, path.read_text()) for path in Path().iterdir()] == [("t.parquet", "old")]
+
+
+def test_a_private_file_stays_private(customers):
+    Path("t.csv").touch(0o600)
+    write_table(customers, "t.csv")
+    assert stat.S_IMODE(Path("t.csv").stat().st_mode) == 0o600
