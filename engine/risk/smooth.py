@@ -101,7 +101,7 @@ def _solve(bases: list[_Basis], left: NDArray[np.bool_]) -> list[Floats]:
     """Give each basis's heights, by Newton steps that are each a bounded least-squares problem."""
     design = sparse.csr_array(sparse.hstack([basis.design for basis in bases]))
     to_heights = np.asarray(linalg.block_diag(*(basis.to_heights for basis in bases)))
-    penalty = linalg.block_diag(*(basis.penalty for basis in bases))
+    penalty = np.asarray(linalg.block_diag(*(basis.penalty for basis in bases)))
     bounds = (np.concatenate([basis.lower for basis in bases]), np.inf)
     parameters, log_odds = np.zeros(len(to_heights)), np.zeros(len(left))
     for _ in range(_MOST_STEPS):

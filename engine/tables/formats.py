@@ -19,7 +19,8 @@ from ...catalog.errors import quote, suggest
 from ...catalog.loading import decode
 from ...catalog.spelling import fold_name
 
-_SEPARATORS = ",;\t|"
+# The comma loses a tie, since it also turns up in titles and in numbers.
+_SEPARATORS = "\t;|,"
 _HEAD_ROWS = 50
 _HEAD_CHARACTERS = 1 << 20
 
