@@ -5,6 +5,7 @@ in `levels` for a category, with `BLANK` for a blank.
 """
 
 import math
+import re
 import unicodedata
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
@@ -15,10 +16,12 @@ from pydantic import Field, model_validator
 
 from .declared import Declared, MistakeError, OneOrMore, Text, inside, refuse_repeats
 from .errors import quote, suggest
-from .spelling import fold, plain_number, synonyms
+from .spelling import fold, money, plain_number, synonyms
 
 BLANK = -1
 """The code of a blank category. As an index it picks the last entry of a look-up table."""
+
+_CURRENCY_CODE = re.compile("[A-Z]{3}|kr|zł")
 
 Values = NDArray[Any]
 """One column of a table, coded."""
@@ -29,6 +32,8 @@ class _Column(Declared):
     """The column's header in the table."""
     label: Text | None = None
     """What staff call it. The header, by default."""
+    words: OneOrMore[Text] = ()
+    """Other words for it, written as in a `Phrase`."""
     protected: bool = False
     """Keeps the column out of the model, the rules, the offers and every prompt."""
 
@@ -46,6 +51,8 @@ class Category(_Column):
     """Every value that the column may hold."""
     riskiest_first: tuple[Text, ...] = ()
     """Levels in an order that the model must keep. Levels left out are free."""
+    lacking: Text | None = None
+    """The level that "has no ..." means, where that is not a level called No."""
     says: dict[Text, Text] = {}
     """How a level completes the sentence "This customer ..."."""
 
@@ -56,6 +63,8 @@ class Category(_Column):
         for position, level in enumerate(self.riskiest_first):
             with inside("riskiest_first", position):
                 self.code(level)
+        with inside("lacking"):
+            self.code(self.lacking or self.levels[0])
         for level in self.says:
             with inside("says", level):
                 self.code(level)
@@ -107,7 +116,7 @@ class Number(_Column):
 
     type: Literal["number"]
     unit: Text | None = None
-    """A currency sign, `%`, or a noun in the singular such as `month`."""
+    """A currency sign or code, `%`, or a noun in the singular such as `month`."""
     minimum: float | None = None
     """The least value that can be right."""
     maximum: float | None = None
@@ -140,7 +149,8 @@ class Number(_Column):
     @property
     def is_money(self) -> bool:
         """Whether the unit is a currency."""
-        return self.unit is not None and unicodedata.category(self.unit[-1]) == "Sc"
+        unit = self.unit or " "
+        return unicodedata.category(unit[-1]) == "Sc" or bool(_CURRENCY_CODE.fullmatch(unit))
 
     def code(self, number: str) -> float:
         """Give the value of a number that a playbook names."""
@@ -179,7 +189,7 @@ class Number(_Column):
         if value == 0 and self.zero:
             return self.zero
         if self.is_money:
-            return f"{'-' * int(value < 0)}{self.unit}{abs(value):,.{0 if self.whole else 2}f}"
+            return money(value, self.unit or "", 0 if self.whole else 2)
         number = plain_number(round(value, 4))
         if self.unit in {None, "%"}:
             return number + (self.unit or "")

@@ -45,6 +45,11 @@ class Condition(Declared):
         bounds = ((name, getattr(self, name)) for name in _COMPARISONS)
         return next(((name, bound) for name, bound in bounds if bound is not None), None)
 
+    @property
+    def bound(self) -> float | None:
+        """The number that a value is compared with, if this is a comparison."""
+        return self._comparison[1] if self._comparison else None
+
     def compile(self, column: Column) -> Callable[[Values], NDArray[np.bool_]]:
         """Give the function that runs this test on a coded column."""
         if comparison := self._comparison:

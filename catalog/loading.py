@@ -29,7 +29,11 @@ def decode(raw: bytes) -> str:
 
 def playbook_file(source: str | PathLike[str]) -> Path:
     """Give the file of a built-in playbook's name, or else check that `source` is a file."""
-    path = _BUILT_IN.get(source, Path(source)) if isinstance(source, str) else Path(source)
+    path = Path(source)
+    if isinstance(source, str) and source in _BUILT_IN:
+        if path.is_file():
+            raise PlaybookError(f"{source} is a built-in playbook and a file. Rename the file.")
+        return _BUILT_IN[source]
     if not path.is_file():
         hint = suggest(str(source), _BUILT_IN)
         raise PlaybookError(f"{source} is neither a file nor a built-in playbook. {hint}")

@@ -11,6 +11,7 @@ from .columns import Column, Target
 from .declared import Declared, MistakeError, Text
 from .errors import CarreError, quote, suggest
 from .loading import load_yaml, playbook_file
+from .phrases import Phrase
 from .policy import NetValue, Policy, Retrieval
 from .reasons import Reason
 from .references import check_references
@@ -40,6 +41,7 @@ class Playbook(Declared):
     actions: Annotated[tuple[Action, ...], Field(min_length=1)]
     reasons: Annotated[tuple[Reason, ...], Field(min_length=1)]
     """In priority order."""
+    phrases: tuple[Phrase, ...] = ()
     retrieval: Retrieval = Retrieval()
     policy: Policy
 

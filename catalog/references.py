@@ -28,6 +28,7 @@ def check_references(playbook: "Playbook") -> None:
     for position, reason in enumerate(playbook.reasons):
         with inside("reasons", position):
             _check_reason(playbook, reason)
+    _check_compiles(playbook, playbook.phrases, "phrases")
     with inside("retrieval", "query"):
         if playbook.retrieval.candidates != "all" and not playbook.retrieval.query:
             raise MistakeError("A shortlist needs a 'query'. Add one, or set candidates to all.")
@@ -45,6 +46,8 @@ def _check_columns(playbook: "Playbook") -> None:
         if fold_name(name) in names:
             message = f"{name} is the {role}, so it cannot be an input too. Remove it from columns."
             raise MistakeError(message, "columns", names.index(fold_name(name)))
+    if fold_name(playbook.id) == fold_name(playbook.target.column):
+        raise MistakeError("This is the target. Name the column that identifies a row.", "id")
     if not playbook.inputs:
         raise MistakeError("Every column is protected, which leaves nothing to model.", "columns")
 
@@ -59,8 +62,18 @@ def _check_action(playbook: "Playbook", action: Action) -> None:
     if action.price:
         with inside("price"):
             _check_amount(playbook, action.price)
+            _check_discount_price(action.price, action.changes)
     with inside("script"):
         _check_script(playbook, action)
+
+
+def _check_discount_price(price: Amount, changes: Sequence[Change]) -> None:
+    for change in changes:
+        if change.column == price.column and change.times is not None:
+            given_up = round(abs(1 - change.times), 9)
+            if price.share != given_up:
+                message = f"The change gives up {given_up} of {price.column}. Make 'share' that."
+                raise MistakeError(message, "share")
 
 
 def _check_script(playbook: "Playbook", action: Action) -> None:

@@ -47,6 +47,12 @@ def percent(share: float) -> str:
     return {0: "under 1%", 100: "over 99%"}.get(whole, f"{whole}%")
 
 
+def money(amount: float, currency: str, decimals: int = 0) -> str:
+    """Word an amount: `-$5`, or `CHF 5`."""
+    gap = " " if currency[-1:].isalpha() else ""
+    return f"{'-' if amount < 0 else ''}{currency}{gap}{abs(amount):,.{decimals}f}"
+
+
 def plain_number(number: float) -> str:
     """Write a number with no more digits than it needs."""
     return f"{number:.12g}"

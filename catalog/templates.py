@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable
 
+from .declared import MistakeError
+
 NEW = "new "
 """Put before a column's name in a script, it asks for the value after the action's change."""
 
@@ -11,6 +13,8 @@ _PLACE = re.compile(r"\{([^{}]*)\}")
 
 def places(template: str) -> list[str]:
     """List the names that a template asks for, each once."""
+    if {"{", "}"} & {*_PLACE.sub("", template)}:
+        raise MistakeError("A brace has no partner. Write a value's place as {Name}.")
     return list(dict.fromkeys(_PLACE.findall(template)))
 
 

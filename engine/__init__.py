@@ -1,6 +1,7 @@
 """The work, without LangChain: tables, risk, retrieval, offers, reasons and wording."""
 
 from .advisor import Advisor, SkippedRowsWarning
+from .facts.checker import FactChecker, Verdict
 from .prescription import Offer, Prescription
 from .risk.quality import Quality, cross_validate
 from .summary import Summary, summarise
@@ -9,11 +10,13 @@ from .tables.writing import write_table
 
 __all__ = [
     "Advisor",
+    "FactChecker",
     "Offer",
     "Prescription",
     "Quality",
     "SkippedRowsWarning",
     "Summary",
+    "Verdict",
     "cross_validate",
     "read_table",
     "summarise",

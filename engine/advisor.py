@@ -16,16 +16,16 @@ from ..catalog.policy import read_candidates
 from ..catalog.sample import is_synthetic
 from .batches import Progress, prescribe_book, risk_of_book, simulate_book
 from .prescription import Prescription
-from .risk.examples import examples_from
+from .risk.examples import examples_from, unseen_values
 from .risk.fitting import fit_model
 from .risk.model import AdditiveModel
 from .stages import Candidates, Stages
 from .storage import SavedAdvisor, Training
 from .tables.book import (
     Record,
+    already_left,
     code_frame,
     code_record,
-    code_target,
     find_header,
     identify,
     named_column,
@@ -64,18 +64,19 @@ class Advisor:
 
     @classmethod
     def fit(
-        cls, frame: pd.DataFrame, playbook: Playbook, *, risk_model: ModelKind | None = None
+        cls, frame: pd.DataFrame, playbook: Playbook | str, *, risk_model: ModelKind | None = None
     ) -> Self:
         """Train on all the rows, in the order given.
 
         Args:
             frame: Customers, with the target column that says who left.
-            playbook: The business's columns, offers and policy.
+            playbook: The business's columns, offers and policy, or a name or path to load.
             risk_model: A kind of model, in place of the playbook's.
 
         Warns:
             SkippedRowsWarning: If rows were left out because they could not be trusted.
         """
+        playbook = Playbook.load(playbook) if isinstance(playbook, str) else playbook
         if risk_model is not None:
             playbook = playbook.with_model(risk_model)
         examples = examples_from(frame, playbook)
@@ -87,6 +88,7 @@ class Advisor:
             rows=len(examples.left),
             left=int(examples.left.sum()),
             skipped=len(problems),
+            unseen=unseen_values(examples, playbook),
             synthetic=is_synthetic(identify(frame.iloc[0].to_dict(), playbook)[0]),
         )
         return cls(playbook, fit_model(playbook, examples.customers, examples.left), training)
@@ -142,7 +144,7 @@ class Advisor:
         depth = playbook.retrieval.candidates if candidates is None else read_candidates(candidates)
         columns = prescribe_book(self.stages, code_frame(frame, playbook), depth, explain, progress)
         if find_header(frame.columns, playbook.target.column) is not None:
-            columns["already_left"] = code_target(frame, playbook)[0]
+            columns["already_left"] = already_left(frame, playbook)
         columns = {playbook.id: ids.array.copy(), **columns}
         return pd.DataFrame(columns, index=frame.index, copy=False)
 
@@ -153,15 +155,15 @@ class Advisor:
             record: One row of a table, as a dict.
             declined: Ids of actions to leave out.
         """
-        customer_id, already_left = identify(record, self.playbook)
+        customer_id, has_left = identify(record, self.playbook)
         book = code_record(record, self.playbook)
-        without = [declined] if isinstance(declined, str) else declined
+        without = [declined] if isinstance(declined, str) else [*declined]
         decision = self.stages.decide(book.customers, self.playbook.retrieval.candidates, without)
         if book.problems:
             prescription = Prescription(problem=book.problems[0])
         else:
             prescription = self.stages.prescription(book.customers, decision)
-        known = {"customer_id": customer_id, "already_left": already_left}
+        known = {"customer_id": customer_id, "already_left": has_left}
         return prescription.model_copy(update=known)
 
     def drivers(self, frame: pd.DataFrame) -> pd.DataFrame:

@@ -31,7 +31,7 @@ def prescribe_book(
     def prescribe(customers: Customers, _start: int) -> tuple[Any, ...]:
         decision, reasons = stages.decide(customers, candidates), stages.rules.classify(customers)
         outcomes = decision.simulation
-        words = stages.explain(customers, reasons, decision) if explain else []
+        words = stages.explainer(customers, reasons, decision) if explain else []
         drop, score = decision.chosen(outcomes.risk_drop), decision.chosen(outcomes.score)
         numbers = (outcomes.risk, reasons, decision.action, drop, score)
         return (*numbers, pa.array(words, pa.large_string()))
@@ -50,7 +50,7 @@ def prescribe_book(
     labelled = {
         "reason": ([each.id for each in playbook.reasons], reason),
         "action": ([NO_ACTION, *(each.id for each in playbook.actions)], action - NO_OFFER),
-        "evidence": (stages.simulate.evidence, action),
+        "evidence": (stages.simulator.evidence, action),
         "problem": ([*book.problems.values()], problem),
     }
     texts = spread(lambda pair: _labels(*pair), [*labelled.values()], rows=book.size)
@@ -73,7 +73,7 @@ def simulate_book(stages: Stages, book: Book) -> tuple[NDArray[np.intp], dict[st
     trusted[book.untrusted] = False
 
     def simulate(customers: Customers, start: int) -> tuple[NDArray[Any], ...]:
-        outcomes = stages.simulate(customers)
+        outcomes = stages.simulator(customers)
         wanted = outcomes.eligible & trusted[start : start + len(outcomes.risk)]
         rows, actions = wanted.T.nonzero()
         tables = (outcomes.risk_drop, outcomes.cost, outcomes.score)
@@ -86,7 +86,7 @@ def simulate_book(stages: Stages, book: Book) -> tuple[NDArray[np.intp], dict[st
         "risk_drop": drop,
         "cost": cost,
         "score": score,
-        "evidence": _labels(stages.simulate.evidence, actions),
+        "evidence": _labels(stages.simulator.evidence, actions),
     }
 
 

@@ -46,7 +46,8 @@ class Prescription(BaseModel, frozen=True):
     """Words to say to the customer."""
     wording: Wording = "built-in"
     """Who wrote the explanation."""
-    already_left: bool = False
+    already_left: bool | None = False
+    """None when the target column holds a value that the playbook does not know."""
     problem: str | None = None
 
     @property

@@ -25,9 +25,9 @@ class Stages:
     def __init__(self, playbook: Playbook, model: AdditiveModel) -> None:
         self.playbook, self.model = playbook, model
         self.index = ActionIndex(playbook)
-        self.simulate = Simulator(playbook, model)
+        self.simulator = Simulator(playbook, model)
         self.rules = ReasonRules(playbook)
-        self.explain = Explainer(playbook, self.simulate.evidence)
+        self.explainer = Explainer(playbook, self.simulator.evidence)
 
     def decide(
         self, customers: Customers, candidates: Candidates, without: Collection[str] = ()
@@ -37,10 +37,9 @@ class Stages:
         allowed = True
         if candidates != "all" and candidates < len(actions):
             allowed = self.index.shortlist(customers, candidates)
-        if without:
-            ruled_out = {self.playbook.action(action_id).id for action_id in without}
+        if ruled_out := {self.playbook.action(each).id for each in without if each != NO_ACTION}:
             allowed = np.array([[action.id not in ruled_out] for action in actions]) & allowed
-        return Decision.among(self.simulate(customers), allowed)
+        return Decision.among(self.simulator(customers), allowed)
 
     def offers(self, decision: Decision) -> list[Offer]:
         """List one customer's open offers, best first."""
@@ -52,7 +51,7 @@ class Stages:
                 risk_drop=simulation.risk_drop.item(at),
                 cost=simulation.cost.item(at),
                 score=simulation.score.item(at),
-                evidence=self.simulate.evidence[at],
+                evidence=self.simulator.evidence[at],
             )
             for at in decision.ranking()
         ]
@@ -62,7 +61,10 @@ class Stages:
         reasons, chosen = self.rules.classify(customer), decision.action.item()
         action_id, script = NO_ACTION, None
         if chosen != NO_OFFER:
-            action, changed = self.playbook.actions[chosen], self.simulate.changed(chosen, customer)
+            action, changed = (
+                self.playbook.actions[chosen],
+                self.simulator.changed(chosen, customer),
+            )
             action_id, script = action.id, write_script(self.playbook, action, customer, changed)
         return Prescription(
             risk=decision.simulation.risk.item(),
@@ -70,6 +72,6 @@ class Stages:
             conditions=self.rules.evidence(reasons.item(), customer),
             action=action_id,
             offers=self.offers(decision),
-            explanation=self.explain(customer, reasons, decision)[0],
+            explanation=self.explainer(customer, reasons, decision)[0],
             script=script,
         )

@@ -20,6 +20,8 @@ class Training(BaseModel, frozen=True):
     left: int
     skipped: int
     """Rows left out because they could not be trusted."""
+    unseen: list[str]
+    """The declared columns and levels that no row had."""
     synthetic: bool
 
 

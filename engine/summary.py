@@ -35,6 +35,8 @@ class Summary(BaseModel, frozen=True):
     rows: int
     current: int
     already_left: int
+    status_unknown: int
+    """Rows whose target value is neither of leaving nor of staying. They are in no total."""
     untrusted: int
     expected_leavers: float
     offers: list[OfferTotal]
@@ -52,8 +54,9 @@ class Summary(BaseModel, frozen=True):
 def summarise(prescriptions: pd.DataFrame, advisor: Advisor) -> Summary:
     """Total the result of `Advisor.prescribe`."""
     trusted = prescriptions["problem"].isna()
-    left = trusted & prescriptions.get("already_left", False)
-    current = prescriptions.loc[trusted & ~left, "risk":"evidence"]
+    left = prescriptions.get("already_left", trusted & False)[trusted]
+    figures = prescriptions[["risk", "reason", "action", "risk_drop", "score", "evidence"]]
+    current = figures[trusted][~left.fillna(True).to_numpy(bool)]
     offered = current[current["action"] != NO_ACTION]
     offers = offered.groupby(["action", "evidence"], as_index=False).agg(
         customers=("score", "size"),
@@ -71,6 +74,7 @@ def summarise(prescriptions: pd.DataFrame, advisor: Advisor) -> Summary:
             "rows": len(prescriptions),
             "current": len(current),
             "already_left": left.sum(),
+            "status_unknown": left.isna().sum(),
             "untrusted": (~trusted).sum(),
             "expected_leavers": current["risk"].sum(),
             "offers": offers.sort_values("customers", ascending=False).to_dict("records"),

@@ -21,10 +21,15 @@ def sample(
 
     Example: carre data sample --rows 10000 -o customers.csv
     """
-    from ...catalog import sample_customers
+    from ...catalog import CarreError, sample_customers
+    from ...catalog.sample import is_synthetic
+    from ...engine import read_table
     from . import files
 
     files.check_output(output)
+    is_filled = output.is_file() and output.stat().st_size
+    if is_filled and not any(map(is_synthetic, read_table(output).iloc[:1, 0])):
+        raise CarreError(f"{output} exists and is not a sample. Choose another name.")
     with working("Generating"):
         frame = sample_customers(rows, seed=seed)
     files.write(frame, output, "synthetic customers")
@@ -49,6 +54,8 @@ def fetch(
     from ...engine.files import home, replacing
 
     source, output = dataset(name), output or Path(f"{name}.csv")
+    if output.suffix.lower() != ".csv":
+        raise CarreError(f"The data set is a CSV file, so {output} should end in .csv.")
     with working("Downloading"):
         content = source.download(home() / "data", mirror=mirror or GITHUB).read_bytes()
     if output.is_file() and output.read_bytes() != content:

@@ -36,8 +36,11 @@ def write(frame: pd.DataFrame, output: Path, what: str) -> None:
     note(f"Wrote {len(frame):,} {what} to {output}.")
 
 
-def report_repeated_ids(frame: pd.DataFrame, playbook: Playbook) -> None:
-    """Say which ids stand on several rows, since each of those rows is counted."""
-    if repeated := Directory(frame, playbook).repeated:
+def report_doubtful_ids(frame: pd.DataFrame, playbook: Playbook) -> None:
+    """Say which ids are blank or repeated, since each of those rows is counted."""
+    directory = Directory(frame, playbook)
+    if blank := directory.ids.isna().sum():
+        note(f"Rows with no {playbook.id}: {blank:,}.", "yellow")
+    if repeated := directory.repeated:
         some = list_some(map(quote, repeated))
         note(f"These ids stand on more than one row, and every row counts: {some}.", "yellow")

@@ -26,6 +26,7 @@ def fit(
     Example: carre fit customers.csv --playbook telco -o advisor
     """
     from ...catalog import Playbook
+    from ...catalog.errors import list_some
     from ...engine import Advisor, SkippedRowsWarning, cross_validate
     from ...engine.risk.quality import FOLDS
     from ..views.model import model_view
@@ -41,6 +42,8 @@ def fit(
         quality = cross_validate(frame, declared, progress=advance)
     for message in dict.fromkeys(str(warning.message) for warning in caught):
         note(message, "yellow")
+    if unseen := advisor.training.unseen:
+        note(f"No row has {list_some(unseen)}, so the model knows nothing of that.", "yellow")
     advisor.save(output)
 
     if as_json:

@@ -36,7 +36,7 @@ def prescribe(
     frame = files.read(file, advisor.playbook, sheet, decimal)
     with working("Prescribing", len(frame)) as advance:
         table = advisor.prescribe(frame, explain=explain, candidates=depth, progress=advance)
-    files.report_repeated_ids(frame, advisor.playbook)
+    files.report_doubtful_ids(frame, advisor.playbook)
     summary = summarise(table, advisor)
     files.write(table, output, "prescriptions")
     if as_json:

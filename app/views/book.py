@@ -4,8 +4,9 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from ...catalog import NetValue, Playbook
+from ...catalog.spelling import join_words, money
 from ...engine import Summary
-from .text import bar, footnotes, money, panel, plain, points, table
+from .text import bar, footnotes, panel, plain, points, table
 
 ILLUSTRATIVE = "Money rests on the playbook's illustrative figures. Replace them with your own."
 
@@ -46,6 +47,10 @@ def _headline(summary: Summary, playbook: Playbook) -> Text:
         lines.append(Text.assemble("Expected net value: ", value, plain(apart + basis)))
     if summary.already_left:
         lines.append(plain(f"{summary.already_left:,} have already left, and are in no total."))
+    if count := summary.status_unknown:
+        known = join_words(playbook.target.category.levels, "or")
+        doubt = f"{count:,} are in no total, as their {playbook.target.column} is not {known}."
+        lines.append(plain(doubt, "yellow"))
     return Text("\n").join(lines)
 
 

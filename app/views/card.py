@@ -6,11 +6,11 @@ from rich.text import Text
 
 from ...catalog import NetValue, Playbook
 from ...catalog.sample import is_synthetic
-from ...catalog.spelling import percent
+from ...catalog.spelling import money, percent
 from ...engine import Advisor, Offer, Prescription
 from ...engine.tables.book import Record, code_record
 from .book import ILLUSTRATIVE
-from .text import bar, footnotes, money, panel, plain, points, table
+from .text import bar, footnotes, panel, plain, points, table
 
 _DRIVERS = 4
 

@@ -24,11 +24,6 @@ def plain(value: object, style: str = "") -> Text:
     return Text(_CONTROL.sub("\N{REPLACEMENT CHARACTER}", str(value)), style)
 
 
-def money(amount: float, currency: str, decimals: int = 0) -> str:
-    """Word an amount."""
-    return f"{'-' * (amount < 0)}{currency}{abs(amount):,.{decimals}f}"
-
-
 def points(drop: float) -> str:
     """Word a difference between two risks."""
     return f"{drop * 100:.1f} pts"

@@ -24,9 +24,9 @@ retrieval:
 
 columns:
   - {name: gender, type: category, levels: [Female, Male], protected: true}
-  - {name: SeniorCitizen, label: senior citizen, type: category, levels: ["0", "1"], protected: true}
-  - {name: Partner, label: partner, type: category, levels: ["No", "Yes"], protected: true}
-  - {name: Dependents, label: dependents, type: category, levels: ["No", "Yes"], protected: true}
+  - {name: SeniorCitizen, label: senior citizen, words: [senior, elderly, retired, retiree, pensioner], type: category, levels: ["0", "1"], protected: true}
+  - {name: Partner, label: partner, words: [married, spouse, wife, husband], type: category, levels: ["No", "Yes"], protected: true}
+  - {name: Dependents, label: dependents, words: [children, kids], type: category, levels: ["No", "Yes"], protected: true}
   - name: tenure
     type: number
     unit: month
@@ -45,41 +45,50 @@ columns:
     levels: ["No", "Yes", No phone service]
   - name: InternetService
     label: internet service
+    words: [internet, broadband]
     type: category
     levels: [DSL, Fiber optic, "No"]
     says: {DSL: uses DSL internet, Fiber optic: uses fiber internet, "No": has no internet service}
   - name: OnlineSecurity
     label: online security
+    words: [security, internet security]
     type: category
     levels: &add-on ["No", "Yes", No internet service]
     riskiest_first: ["No", "Yes"]
     says: {"No": has no online security, "Yes": has online security}
   - name: OnlineBackup
     label: online backup
+    words: [backup, back up]
     type: category
     levels: *add-on
     riskiest_first: ["No", "Yes"]
   - name: DeviceProtection
     label: device protection
+    words: [device/equipment cover/coverage/insurance/protection, device/equipment ... covered/protected/insured, protection plan]
     type: category
     levels: *add-on
     riskiest_first: ["No", "Yes"]
   - name: TechSupport
     label: tech support
+    words: [technical support, support add on/plan/package]
     type: category
     levels: *add-on
     riskiest_first: ["No", "Yes"]
     says: {"No": has no tech support, "Yes": has tech support}
   - name: StreamingTV
     label: streaming TV
+    words: [TV, television, TV streaming, stream shows]
     type: category
     levels: *add-on
   - name: StreamingMovies
     label: streaming movies
+    words: [movie/film, movie/film streaming]
     type: category
     levels: *add-on
   - name: Contract
     label: contract
+    words: [term, agreement, commitment, commit/committed, lock in, tie in]
+    lacking: Month-to-month
     type: category
     levels: [Month-to-month, One year, Two year]
     riskiest_first: [Month-to-month, One year, Two year]
@@ -89,6 +98,7 @@ columns:
       Two year: is on a two-year contract
   - name: PaperlessBilling
     label: paperless billing
+    words: [paperless, e/electronic/digital/online bill/statement/invoice]
     type: category
     levels: ["No", "Yes"]
   - name: PaymentMethod
@@ -103,6 +113,7 @@ columns:
       Credit card (automatic): pays automatically by credit card
   - name: MonthlyCharges
     label: monthly charge
+    words: [bill, charge, price, rate, cost, fee]
     type: number
     unit: $
     minimum: 0
@@ -110,6 +121,7 @@ columns:
     says: pays {value} a month
   - name: TotalCharges
     label: total charges
+    words: [total, lifetime, altogether, in all, so far, to date, cumulative, overall]
     type: number
     unit: $
     minimum: 0
@@ -251,3 +263,87 @@ reasons:
   - id: OTHER
     label: no clear pattern
     mention: [tenure, Contract]
+
+# How people put these facts. The fact check reads free text with them.
+# A slash separates choices for one word, and ... stands for up to three other words.
+phrases:
+  - column: tenure
+    at_most: 12
+    words: [brand new, newcomer, new/recent ... customer/subscriber, just/recently joined/started/arrived]
+  - column: tenure
+    at_least: 18
+    words: [long standing/time/tenured, longstanding, longtime, long tenure, veteran, many/several years]
+  - column: PhoneService
+    is: "Yes"
+    words: [phone/voice only, home phone, landline, phone/voice/telephone line/plan/service/customer/account/bill, and/plus phone]
+  - column: PhoneService
+    is: "No"
+    words: [internet/DSL/fiber/broadband only, standalone DSL/internet]
+  - column: MultipleLines
+    is: "Yes"
+    words: [multiple/several/two/second/multi/additional/extra ... line, more than one line, more than one phone line, multiline]
+  - column: MultipleLines
+    is: "No"
+    words: [single ... line, one line, one phone line]
+  - column: InternetService
+    is: Fiber optic
+    words: [fiber/fibre, fiber/fibre optic]
+  - column: InternetService
+    is: "No"
+    words: [phone/voice/landline only]
+  - column: StreamingTV
+    is: "Yes"
+    words: &both-streams [both/either/neither/two ... streaming, stream anything]
+  - column: StreamingMovies
+    is: "Yes"
+    words: *both-streams
+  - column: Contract
+    is: Month-to-month
+    words:
+      - month by month
+      - one/a month at a time
+      - rolling/rolls
+      - open ended
+      - monthly ... contract/term/arrangement/agreement
+      - on ... monthly plan
+      - plan/contract ... is/remains ... monthly
+      - out/off of contract
+      - uncommitted
+      - free to leave/go/walk/cancel/switch
+      - leave/cancel/walk/go/quit ... any time/month/moment/point/billing
+      - leave/cancel/walk/go/quit ... whenever/anytime
+      - nothing ... binds/ties/commits/holds
+  - column: Contract
+    is: [One year, Two year]
+    words: [fixed term, term contract/agreement/commitment, long term contract/agreement/commitment/plan, under contract, locked/tied in/into]
+  - column: Contract
+    is: Two year
+    words: [longest contract/term/agreement/commitment]
+  - column: PaperlessBilling
+    is: "No"
+    words: [paper/printed/mailed bill/statement/invoice, bill/statement/invoice ... on paper, bill/statement/invoice arrive/come by/in ... mail/post]
+  - column: PaymentMethod
+    is: Electronic check
+    words: [e/electronic/online/digital check/cheque, echeck]
+  - column: PaymentMethod
+    is: Mailed check
+    words:
+      - mail/post/postal ... check/cheque/payment
+      - paper/physical/handwritten check/cheque
+      - write ... check/cheque
+      - check/cheque/payment/pays/paid ... by/in/through ... mail/post
+  - column: PaymentMethod
+    is: [Electronic check, Mailed check]
+    words: [by check/cheque, manual/manually, by hand]
+  - column: PaymentMethod
+    is: Credit card (automatic)
+    words: [card, credit card]
+  - column: PaymentMethod
+    is: Bank transfer (automatic)
+    words: [bank, bank transfer, direct debit, checking account, ACH]
+  - column: PaymentMethod
+    is: [Bank transfer (automatic), Credit card (automatic)]
+    words: [autopay, auto pay/payment/billing/debit, automatic/automatically/automated]
+  - column: PaymentMethod  # ways to pay that nobody here has
+    is_not: [Electronic check, Mailed check, Bank transfer (automatic), Credit card (automatic)]
+    words: [in/by/with/pays cash, PayPal, money order]

@@ -42,6 +42,19 @@ def examples_from(frame: pd.DataFrame, playbook: Playbook) -> Examples:
     return examples
 
 
+def unseen_values(examples: Examples, playbook: Playbook) -> list[str]:
+    """List the columns and levels that no row has, and that a model therefore knows nothing of."""
+    unseen = []
+    for name, column in playbook.inputs.items():
+        values = examples.customers[name]
+        if not column.known(values).any():
+            unseen.append(f"any {name}")
+        elif isinstance(column, Category):
+            missing = np.setdiff1d(np.arange(len(column.levels)), values)
+            unseen += [f"{name} {column.levels[code]!r}" for code in missing]
+    return unseen
+
+
 def typical(column: Column, values: Values) -> float:
     """Give what stands in for a blank: the commonest level, or the median number."""
     known = values[column.known(values)]

@@ -19,6 +19,8 @@ from .cells import CodedColumn, as_text, code_cell, code_column, dtype, is_missi
 Customers = Mapping[str, Values]
 """Coded columns of equal length, by name."""
 
+_FEWEST_FILLED = 0.25
+
 Record = Mapping[Any, Any]
 """One row of a table, by header."""
 
@@ -72,12 +74,22 @@ def code_target(frame: pd.DataFrame, playbook: Playbook) -> tuple[NDArray[np.boo
     return playbook.target.has_left(coded.values), coded
 
 
-def identify(record: Record, playbook: Playbook) -> tuple[str | None, bool]:
-    """Give a record's id as text, and whether it has already left. It may say neither."""
+def already_left(frame: pd.DataFrame, playbook: Playbook) -> pd.arrays.BooleanArray:
+    """Tell who has left, with NA where the target is unreadable. Without it, nobody has."""
+    left, unreadable = np.zeros((2, len(frame)), bool)
+    if find_header(frame.columns, playbook.target.column) is not None:
+        left, coded = code_target(frame, playbook)
+        unreadable[list(coded.faults)] = True
+    return pd.arrays.BooleanArray(left, unreadable)
+
+
+def identify(record: Record, playbook: Playbook) -> tuple[str | None, bool | None]:
+    """Give a record's id as text, and whether it has left: None if its target is unreadable."""
     headers, target = _by_name(tuple(record.keys())), playbook.target
     cell, outcome = (record.get(_only(headers, name)) for name in (playbook.id, target.column))
-    left = target.has_left(code_cell(target.category, outcome)[0])
-    return None if is_missing(cell) else as_text(cell).strip(), left
+    code, fault = code_cell(target.category, outcome)
+    customer_id = None if is_missing(cell) else as_text(cell).strip()
+    return customer_id, None if fault else target.has_left(code)
 
 
 def named_column(frame: pd.DataFrame, name: str) -> pd.Series:
@@ -124,15 +136,16 @@ def _only(groups: dict[str, list[Any]], name: str) -> Any | None:
 
 def _bind(coded: dict[str, CodedColumn], playbook: Playbook, priced: bool) -> Book:
     problems: dict[int, str] = {}
-    filled = np.zeros(len(next(iter(coded.values())).values), bool)
+    filled = np.zeros(len(next(iter(coded.values())).values), np.int16)
     for name, column in coded.items():
         known, faults = playbook.inputs[name].known(column.values), column.faults
-        filled |= known
+        filled += known
         if priced and name in playbook.money_columns:
             blank = f"{name} is blank, and a value or a price depends on it"
             faults = dict.fromkeys((~known).nonzero()[0].tolist(), blank) | faults
         for row, fault in faults.items():
             problems[row] = f"{problems[row]}; {fault}" if row in problems else fault
-    for row in (~filled).nonzero()[0].tolist():
-        problems.setdefault(row, "Every value is blank")
+    # Such a row is a total or a note far more often than a customer.
+    for row in (filled < len(coded) * _FEWEST_FILLED).nonzero()[0].tolist():
+        problems.setdefault(row, f"{len(coded) - filled[row]} of {len(coded)} values are blank")
     return Book({name: column.values for name, column in coded.items()}, problems, filled.size)

@@ -42,6 +42,9 @@ def code_column(column: Column, cells: pd.Series) -> CodedColumn:
     irregular = np.flatnonzero(~column.allows(values))
     if not irregular.size:
         return CodedColumn(values, {})
+    if "," in decimal_marks(cells.iloc[irregular].dropna().astype("str").unique()):
+        # Beside `29,85`, neither `1,234` nor `1.234` can be taken at face value.
+        return _code_distinct(column, cells, decimal=None)
     coded = _code_distinct(column, cells.iloc[irregular])
     values = values.copy()
     values[irregular] = coded.values
@@ -56,6 +59,11 @@ def is_missing(cell: object) -> bool:
 def as_text(cell: object) -> str:
     """Give a cell as text. Workbooks and pandas hold the id 7 as 7.0."""
     return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
+
+
+def as_ids(cells: pd.Series) -> pd.Series:
+    """Give a column of ids as text. pandas holds whole numbers as floats once one is missing."""
+    return (cells.convert_dtypes() if cells.dtype.kind == "f" else cells).astype("str").str.strip()
 
 
 def _code_level(column: Category, cell: object) -> tuple[int, str | None]:
@@ -90,13 +98,10 @@ def _plain_numbers(cells: pd.Series) -> NDArray[np.float64]:
     return cells.to_numpy(np.float64, na_value=np.nan)
 
 
-def _code_distinct(column: Column, cells: pd.Series) -> CodedColumn:
+def _code_distinct(column: Column, cells: pd.Series, decimal: Mark | None = ".") -> CodedColumn:
     positions, distinct = (cells.astype("str") if cells.dtype == object else cells).factorize()
-    distinct = distinct.tolist()
-    # Beside `29,85`, the comma in `1,234` can no longer be taken for a thousands separator.
-    in_doubt = isinstance(column, Number) and "," in decimal_marks(map(str, distinct))
     # A missing cell has position -1, which picks the None at the end.
-    coded = [code_cell(column, cell, None if in_doubt else ".") for cell in [*distinct, None]]
+    coded = [code_cell(column, cell, decimal) for cell in [*distinct.tolist(), None]]
     values, faults = zip(*coded, strict=True)
     faulty = np.flatnonzero(np.array(faults, bool).take(positions)) if any(faults) else ()
     return CodedColumn(

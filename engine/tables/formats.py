@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,12 +18,14 @@ import pyarrow.csv
 from ...catalog import CarreError
 from ...catalog.errors import quote, suggest
 from ...catalog.loading import decode
-from ...catalog.spelling import fold_name
+from ...catalog.spelling import fold, fold_name
 
 # The comma loses a tie, since it also turns up in titles and in numbers.
 _SEPARATORS = "\t;|,"
 _HEAD_ROWS = 50
 _HEAD_CHARACTERS = 1 << 20
+
+_TOTAL = re.compile(r"((grand |sub)?totals?|sum|average)\W*(\(.*\))?")
 
 Rows = Sequence[Sequence[Any]]
 
@@ -51,8 +54,15 @@ def open_table(path: Path, expected: frozenset[str], sheet: str | None) -> RawTa
             return RawTable(_open_workbook(path, expected, sheet))
         case "jsonl" | "ndjson":
             return RawTable(_open_json_lines(_text(path)))
+        case "json" | "zip" as ending:
+            raise CarreError(f"{ending} files are not read. Use CSV, XLSX, Parquet or JSON Lines.")
         case _:
             return _open_delimited(_text(path), expected)
+
+
+def is_total(label: object) -> bool:
+    """Tell whether the first cell of a row marks it as a sum of the others."""
+    return bool(_TOTAL.fullmatch(fold(label)))
 
 
 def _text(path: Path) -> str:
@@ -60,6 +70,8 @@ def _text(path: Path) -> str:
         text = decode(stream.read())
     if not text or text.isspace():
         raise CarreError("it is empty.")
+    if text.startswith(("PK\x03\x04", "PAR1")):
+        raise CarreError("it holds a workbook or Parquet, not text. Correct the file's ending.")
     return text
 
 
@@ -102,7 +114,8 @@ def _data_sheet(sheets: dict[str, Rows], expected: frozenset[str]) -> Rows:
         for name, rows in sheets.items()
     }
     best = max(sheets, key=lambda name: (len(headers[name] & expected), len(sheets[name])))
-    twins = [quote(name) for name in sheets if headers[name] == headers[best]]
+    wanted = headers[best] & expected or headers[best]
+    twins = [quote(name) for name in sheets if wanted <= headers[name]]
     if len(twins) > 1:
         raise CarreError(f"the sheets {', '.join(twins)} have the same columns. Pass --sheet.")
     return sheets[best]
@@ -129,7 +142,9 @@ def _parse(body: str, separator: str, width: int) -> pa.Table:
     ragged: list[Any] = []
 
     def set_aside(row: Any) -> str:
-        ragged.extend([row] if row.text.strip(f"{separator} \t\x1a") else [])
+        filled = row.text.strip(f'{separator} \t\x1a"')
+        if filled and not is_total(filled.partition(separator)[0]):
+            ragged.append(row)
         return "error" if ragged else "skip"
 
     names = [str(position) for position in range(width)]
@@ -150,9 +165,19 @@ def _parse(body: str, separator: str, width: int) -> pa.Table:
             f"{ragged[0].actual_columns}. Look there for a cut line, a note that is not data, or "
             f"a stray {separator!r} or quote."
         ) from None
-    if (last := table[-1][-1].as_py()).endswith("\n") and not body.rstrip().endswith('"'):
-        raise CarreError(f"a quote is never closed, just before {quote(last)}.")
+    if '"' in body and max(body.count("\n"), body.count("\r")) > table.num_rows:
+        _refuse_swallowed_rows(table, separator)
     return table
+
+
+def _refuse_swallowed_rows(table: pa.Table, separator: str) -> None:
+    """A stray quote turns the rows up to the next one into a single cell, without any error."""
+    for column in table.columns:
+        cells = column.to_pandas()
+        for cell in cells[cells.str.contains("[\r\n]")]:
+            lines = sum(bool(line.strip()) for line in cell.splitlines())
+            if lines > 1 and cell.count(separator) >= (lines - 1) * max(table.num_columns - 1, 1):
+                raise CarreError(f"a quote is never closed, just before {quote(cell)}.")
 
 
 def _reader(stream: io.StringIO, separator: str) -> Any:

@@ -9,6 +9,7 @@ import pandas as pd
 from ...catalog import CarreError, Playbook
 from ...catalog.errors import quote
 from .book import named_column
+from .cells import as_ids
 
 
 class UnknownCustomerError(CarreError):
@@ -20,11 +21,7 @@ class Directory:
 
     def __init__(self, frame: pd.DataFrame, playbook: Playbook) -> None:
         self.frame = frame
-        ids = named_column(frame, playbook.id)
-        # pandas reads a column of whole numbers as floats as soon as one of them is missing.
-        self.ids = (
-            (ids.convert_dtypes() if ids.dtype.kind == "f" else ids).astype("str").str.strip()
-        )
+        self.ids = as_ids(named_column(frame, playbook.id))
 
     @cached_property
     def _index(self) -> pd.Index:

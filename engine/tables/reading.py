@@ -10,13 +10,14 @@ import pyarrow as pa
 
 from ...catalog import CarreError, Number, Playbook
 from ...catalog.errors import quote
-from ...catalog.spelling import fold, fold_name, is_blank
-from .cells import as_text
-from .formats import open_table
+from ...catalog.spelling import fold_name, is_blank
+from .book import find_header
+from .cells import as_ids, as_text
+from .formats import is_total, open_table
 from .numbers import Mark, decimal_marks, plain_form, readings
+from .writing import DEFUSED
 
 _SAMPLE = 1_000
-_TOTALS = frozenset({"total", "totals", "grand total", "sum"})
 _ID_HEADER = re.compile(r"(\b|_)id$|I[dD]$")
 # Three digits after a point might be thousands.
 _UNMISTAKABLE = r"^-?[0-9]+(\.([0-9]{1,2}|[0-9]{4,}))?$"
@@ -26,7 +27,7 @@ _LOSSLESS = r"^-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?$"
 
 def read_table(
     path: str | PathLike[str],
-    playbook: Playbook | None = None,
+    playbook: Playbook | str | None = None,
     *,
     sheet: str | None = None,
     decimal: Mark | None = None,
@@ -48,10 +49,13 @@ def read_table(
     path = Path(path)
     if not path.is_file():
         raise CarreError(f"{path} {'is not a file' if path.exists() else 'does not exist'}.")
+    playbook = Playbook.load(playbook) if isinstance(playbook, str) else playbook
     expected = [playbook.id, *playbook.inputs] if playbook else []
     try:
         raw = open_table(path, frozenset(map(fold_name, expected)), sheet)
         frame = _tidy(raw.frame)
+        if playbook and (header := find_header(frame.columns, playbook.id)) is not None:
+            frame[header] = as_ids(frame[header]).str.replace(DEFUSED, r"\1", regex=True)
         numeric = [
             at for at in range(frame.shape[1]) if _holds_numbers(frame.iloc[:, at], playbook)
         ]
@@ -70,7 +74,7 @@ def _tidy(frame: pd.DataFrame) -> pd.DataFrame:
     frame.columns = pd.Index([headers[at] for at in kept])
     if len(frame):
         last = frame.iloc[-1]
-        if last.hasnans and fold(last.dropna().iloc[0]).rstrip(":") in _TOTALS:
+        if last.hasnans and is_total(last.dropna().iloc[0]):
             frame = frame.iloc[:-1]
     return frame.reset_index(drop=True)
 
@@ -80,11 +84,17 @@ def _tidy_column(cells: pd.Series) -> pd.Series:
         cells = cells.mask(cells.isin(["", " "]))
         if pd.api.types.infer_dtype(cells) in {"floating", "integer", "mixed-integer-float"}:
             return pd.Series(pd.to_numeric(cells.convert_dtypes()))
-        cells = cells.map(as_text, na_action="ignore").astype("str")
+        cells = cells.map(_unmistakable_text, na_action="ignore").astype("str")
     if not isinstance(cells.dtype, pd.StringDtype):
         return cells
     cells = cells.str.strip()
     return cells.mask(cells == "")
+
+
+def _unmistakable_text(cell: object) -> str:
+    """Write a typed number so that no decimal comma nearby can turn 56.125 into thousands."""
+    text = as_text(cell)
+    return f"{text}0" if isinstance(cell, float) and text[-4:-3] == "." else text
 
 
 def _holds_numbers(cells: pd.Series, playbook: Playbook | None) -> bool:

@@ -91,12 +91,14 @@ def test_a_customers_text_cannot_drive_the_terminal(carre, customers):
         ([*PRESCRIBE, "-o", "out.csv", "--candidates", "0"], "whole number above 0"),
         (["prescribe", "customers.csv", "--advisor", ".", "-o", "o.csv"], "holds no advisor"),
         (["show", "SYNTHETIC-", *SHOW], "No row has the id 'SYNTHETIC-'"),
+        (["data", "sample", "-o", "real.csv"], "is not a sample"),
         (["data", "fetch", "telko"], "Did you mean 'telco'"),
         (["playbook", "copy", "telco", "-o", "customers.csv"], "exists"),
         (["bench", "--only", "all"], "Unknown benchmark"),
     ],
 )
 def test_a_mistake_is_one_message_and_loses_nothing(carre, arguments, message):
+    Path("real.csv").write_text("id\n1\n")
     before = Path("customers.csv").read_bytes()
     ran = carre(*arguments, status=2)
     assert message in ran.err

@@ -22,7 +22,7 @@ def test_the_built_ins_differ_in_policy_and_not_in_their_rules():
         "Partner",
         "Dependents",
     }
-    assert telco.reasons == paper.reasons
+    assert (telco.reasons, telco.phrases) == (paper.reasons, paper.phrases)
     assert [(each.id, each.eligible, each.changes) for each in telco.actions] == [
         (each.id, each.eligible, each.changes) for each in paper.actions
     ]
@@ -80,6 +80,9 @@ def test_a_mistake_is_refused_with_its_line_and_fix(right, wrong, advice):
         ("{new MonthlyCharges}", "{tenure}", "tenure may be blank"),
         ("{new MonthlyCharges}", "{gender}", "gender is protected"),
         ("{new MonthlyCharges}", "{tenure.__class__}", "Unknown column"),
+        ("share: 0.08", "share: 0.2", "gives up 0.08 of MonthlyCharges"),
+        ("{new MonthlyCharges}", "{new MonthlyCharges", "A brace has no partner"),
+        ("id: customerID", "id: Churn", "This is the target"),
         ("    price: 50\n", "", "Add 'price'"),
         ("    family: price\n", "", "Add the key 'family'"),
         ("type: number", "type: numeric", "Did you mean 'number'?"),

@@ -44,6 +44,7 @@ def test_ids_and_levels_stay_text_and_numbers_become_numbers():
         "Report,,,\n,,,\n" + LATIN + ",,,\n  \n\n",
         LATIN.replace("\n", ",\n"),
         LATIN + "Total,,1254.75,12\n",
+        LATIN + "Subtotal (3),1254.75\n",
     ],
 )
 def test_a_file_as_people_save_it_reads_like_the_clean_one(saved):
@@ -77,6 +78,8 @@ def test_long_and_odd_ids_survive():
         ("t.csv", CLEAN + "010,Basic\n", "the row '010,Basic' has 2"),
         ("t.csv", CLEAN + "010,Basic,1,000,3\n", "has 5"),
         ("t.csv", 'a,b\n1,"x\n2,y\n3,z\n', "a quote is never closed"),
+        ("t.csv", 'a,b,c\n1,2,"dear\n3,4,x\n5,6,55" tv\n7,8,y\n', "a quote is never closed"),
+        ("t.json", "[]", "json files are not read"),
         ("t.csv.gz", CLEAN, "Cannot read"),
         ("t.xlsx", CLEAN, "not a workbook"),
         ("t.parquet", CLEAN, "Cannot read"),
@@ -98,9 +101,9 @@ def test_the_data_sheet_need_not_be_the_first(customers, playbook):
 def test_twin_sheets_need_a_choice(customers):
     with pd.ExcelWriter("book.xlsx") as book:
         customers.head(5).to_excel(book, sheet_name="May", index=False)
-        customers.head(7).to_excel(book, sheet_name="June", index=False)
+        customers.head(7).assign(Notes="x").to_excel(book, sheet_name="June", index=False)
     with pytest.raises(CarreError, match="'May', 'June' have the same columns"):
-        read_table("book.xlsx")
+        read_table("book.xlsx", "telco")
     assert len(read_table("book.xlsx", sheet="May")) == 5
 
 
@@ -126,8 +129,8 @@ def test_text_is_never_a_formula():
 
 def test_a_failed_write_leaves_the_old_file_and_nothing_else():
     Path("t.parquet").write_text("old")
-    with pytest.raises(Exception, match="Conversion failed"):
-        write_table(pd.DataFrame({"a": [object()]}), "t.parquet")
+    with pytest.raises(ValueError, match="Duplicate column"):
+        write_table(pd.DataFrame([[1, 2]], columns=["a", "a"]), "t.parquet")
     assert [(path.name, path.read_text()) for path in Path().iterdir()] == [("t.parquet", "old")]
 
 
@@ -135,3 +138,19 @@ def test_a_private_file_stays_private(customers):
     Path("t.csv").touch(0o600)
     write_table(customers, "t.csv")
     assert stat.S_IMODE(Path("t.csv").stat().st_mode) == 0o600
+
+
+@pytest.mark.parametrize("ending", ["csv", "xlsx", "parquet", "jsonl"])
+@pytest.mark.parametrize("ids", [[8944500102198304826, 7], ["+1-555-0100", "=7"]])
+def test_ids_come_back_as_the_text_they_were(customers, ending, ids):
+    write_table(customers.head(2).assign(customerID=ids), f"t.{ending}")
+    assert read_table(f"t.{ending}", "telco")["customerID"].tolist() == [str(each) for each in ids]
+
+
+def test_a_typed_number_is_not_reread_beside_a_decimal_comma():
+    pd.DataFrame({"fee": ["29,85", 56.125, 3]}).to_excel("t.xlsx", index=False)
+    assert read_table("t.xlsx")["fee"].tolist() == [29.85, 56.125, 3]
+
+
+def test_a_note_may_run_over_several_lines():
+    assert read('a,b,c\n1,2,"Dear sir,\nhello\nbye"\n3,4,x\n')["a"].tolist() == [1, 3]

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from carre.catalog import CarreError
+from carre.engine import summarise
 
 
 @pytest.mark.parametrize(
@@ -65,10 +66,11 @@ def test_a_number_reads_the_same_in_any_convention(paper_advisor, customers, cen
 
 
 def test_a_comma_that_could_be_either_is_not_guessed(advisor, customers):
-    table = advisor.prescribe(customers.head(2).assign(TotalCharges=["29,85", "1,234"]))
+    table = advisor.prescribe(customers.head(3).assign(TotalCharges=["29,85", "1,234", "1.234"]))
     assert table["problem"].fillna("").tolist() == [
         "",
         "TotalCharges is '1,234', which could be 1234 or 1.234",
+        "TotalCharges is '1.234', which could be 1.234 or 1234",
     ]
 
 
@@ -115,7 +117,7 @@ def test_a_blank_is_a_problem_only_where_money_depends_on_it(advisor, paper_advi
 
 def test_a_row_of_blanks_is_nobody(paper_advisor, record):
     table = paper_advisor.prescribe(pd.DataFrame([dict.fromkeys(record)]), candidates="all")
-    assert table["problem"][0] == "Every value is blank"
+    assert table["problem"][0] == "19 of 19 values are blank"
 
 
 def test_a_missing_or_repeated_column_stops_the_run(advisor, customers):
@@ -125,3 +127,17 @@ def test_a_missing_or_repeated_column_stops_the_run(advisor, customers):
         advisor.prescribe(customers.drop(columns="customerID"))
     with pytest.raises(CarreError, match="tenure more than once: 'tenure', 'Tenure'"):
         advisor.prescribe(customers.assign(Tenure=1))
+
+
+def test_an_unlabelled_total_is_no_customer(advisor, record):
+    total = dict.fromkeys(record) | {"tenure": 900, "MonthlyCharges": 45_000, "TotalCharges": 1e6}
+    assert advisor.advise(total).problem == "12 of 15 values are blank"
+
+
+def test_an_unknown_status_is_scored_but_in_no_total(advisor, customers):
+    frame = customers.head(4).assign(Churn=["Churned", "Yes", "no", None])
+    table = advisor.prescribe(frame)
+    assert table["already_left"].tolist() == [pd.NA, True, False, False]
+    assert table["risk"].notna().all()
+    summary = summarise(table, advisor)
+    assert (summary.current, summary.already_left, summary.status_unknown) == (2, 1, 1)

@@ -1,0 +1,74 @@
+"""The fact check."""
+
+from pydantic import BaseModel, computed_field
+
+from ...catalog import NO_ACTION, Playbook
+from ..tables.book import Record, code_record
+from .amounts import check_amounts
+from .case import Case, Figures
+from .clauses import Parser
+from .levels import check_levels
+from .promises import check_promises
+
+LONGEST_TEXT = 4_000
+"""The most characters that are checked. A longer text fails unread."""
+
+
+class Verdict(BaseModel, frozen=True):
+    """What the fact check found."""
+
+    problems: list[str]
+    """Each quotes the words at fault and says what is true."""
+    claims: int
+    """How many claims were found and checked."""
+
+    @computed_field
+    @property
+    def ok(self) -> bool:
+        """Whether the text has no problem."""
+        return not self.problems
+
+
+class FactChecker:
+    """Checks English text about a customer against their row and the offer's terms.
+
+    It reads levels, services held or lacked, amounts, lengths of time, percentages, offers and
+    promises. Proposed states, fair rounding and comparisons pass. A number or a benefit that it
+    cannot support fails.
+    """
+
+    def __init__(self, playbook: Playbook) -> None:
+        self.playbook = playbook
+        self._parse = Parser(playbook)
+
+    def check(
+        self,
+        text: str,
+        *,
+        customer: Record,
+        action: str | None = None,
+        figures: Figures | None = None,
+    ) -> Verdict:
+        """Check a text.
+
+        Args:
+            text: What is to be shown or said.
+            customer: The customer's row.
+            action: The id of the offer that the text is about. With None or `NONE`, it may
+                offer nothing.
+            figures: Computed numbers that it may quote, as a list or by name. One from 0 to 1
+                may be quoted as a percentage.
+        """
+        if len(text) > LONGEST_TEXT:
+            return Verdict(problems=[f"The text is over {LONGEST_TEXT:,} characters"], claims=0)
+        offer = None if action in {None, NO_ACTION} else self.playbook.action(action or "")
+        coded = code_record(customer, self.playbook).customers
+        case = Case(self.playbook, coded, offer, () if figures is None else figures)
+        findings = [
+            finding
+            for clause in self._parse(text)
+            for check in (check_levels, check_amounts, check_promises)
+            for finding in check(clause, case)
+        ]
+        problems = dict.fromkeys(finding.problem for finding in findings if finding.problem)
+        return Verdict(problems=list(problems), claims=len(findings))
