@@ -2,12 +2,15 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: demo test lint bench constraints
+.PHONY: demo test test-all lint bench constraints
 
 demo: $(INSTALLED)  ## Run the main job on synthetic customers
 	$(BIN)/carre demo
 
 test: $(INSTALLED)  ## Run the tests; set CARRE_DATA to include those on the public data
+	$(BIN)/pytest -m "not real"
+
+test-all: $(INSTALLED)  ## Those, and the tests that start a real language model
 	$(BIN)/pytest
 
 lint: $(INSTALLED)  ## Check style, types and layers

@@ -106,6 +106,10 @@ class Category(_Column):
         """Word a coded value."""
         return self.decode(value)
 
+    def word(self, value: str | float | None) -> str:
+        """Word a value as `decode` gave it."""
+        return "not known" if value is None else str(value)
+
     def state(self, value: float) -> str:
         """Complete the sentence "This customer ..." with a coded value."""
         return self._sayings.get(int(value)) or f"has {self.title} “{self.show(value)}”"
@@ -182,7 +186,7 @@ class Number(_Column):
 
     def decode(self, value: float) -> float:
         """Give a coded value as a table would hold it."""
-        return int(value) if self.whole else float(value)
+        return int(value) if value % 1 == 0 and abs(value) < 1e15 else float(value)
 
     def show(self, value: float) -> str:
         """Word a value, with its unit."""
@@ -194,6 +198,10 @@ class Number(_Column):
         if self.unit in {None, "%"}:
             return number + (self.unit or "")
         return f"{number} {self.unit}{'' if value == 1 else 's'}"
+
+    def word(self, value: str | float | None) -> str:
+        """Word a value as `decode` gave it."""
+        return "not known" if value is None else self.show(float(value))
 
     def state(self, value: float) -> str:
         """Complete the sentence "This customer ..." with a value."""

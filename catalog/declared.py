@@ -6,7 +6,7 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, StringConstraints, model_validator
 
-from .errors import quote, suggest
+from .errors import CarreError, quote, suggest
 
 Place = tuple[str | int, ...]
 """The keys and list positions that lead to one value of a playbook."""
@@ -21,7 +21,7 @@ OneOrMore = Annotated[
 """A list, which may be written without its brackets when it has one item."""
 
 
-class MistakeError(ValueError):
+class MistakeError(CarreError):
     """A mistake at a place inside the part that is being validated."""
 
     def __init__(self, message: str, *place: str | int) -> None:

@@ -9,12 +9,14 @@ from pydantic import Field, model_validator
 from .actions import Action
 from .columns import Column, Target
 from .declared import Declared, MistakeError, Text
+from .dependencies import Dependency
 from .errors import CarreError, quote, suggest
 from .loading import load_yaml, playbook_file
 from .phrases import Phrase
 from .policy import NetValue, Policy, Retrieval
 from .reasons import Reason
 from .references import check_references
+from .spelling import fold_name
 
 ModelKind = Literal["additive", "logistic"]
 
@@ -38,6 +40,7 @@ class Playbook(Declared):
     target: Target
     risk_model: ModelKind = "additive"
     columns: Annotated[tuple[Column, ...], Field(min_length=1)]
+    dependencies: tuple[Dependency, ...] = ()
     actions: Annotated[tuple[Action, ...], Field(min_length=1)]
     reasons: Annotated[tuple[Reason, ...], Field(min_length=1)]
     """In priority order."""
@@ -90,6 +93,13 @@ class Playbook(Declared):
             raise MistakeError(f"{name} is protected, so nothing may depend on it.")
         raise MistakeError(f"Unknown column {quote(name)}. {suggest(name, self.inputs)}")
 
+    def find_column(self, spelling: str) -> Column:
+        """Give the unprotected column that a person means by its header or its label."""
+        for column in self.columns:
+            if fold_name(spelling) in {fold_name(column.name), fold_name(column.title)}:
+                return self.column(column.name)
+        return self.column(spelling)
+
     def action(self, action_id: str) -> Action:
         """Give the action with this id, in any letter case."""
         for action in self.actions:
@@ -99,9 +109,9 @@ class Playbook(Declared):
         raise CarreError(f"Unknown action {quote(action_id)}. {hint}")
 
     def reason(self, reason_id: str) -> Reason:
-        """Give the reason with this id."""
+        """Give the reason with this id, in any letter case."""
         for reason in self.reasons:
-            if reason.id == reason_id:
+            if reason.id.casefold() == reason_id.strip().casefold():
                 return reason
         hint = suggest(reason_id, (reason.id for reason in self.reasons))
         raise CarreError(f"Unknown reason {quote(reason_id)}. {hint}")

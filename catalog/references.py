@@ -1,6 +1,7 @@
 """Checks that the parts of a playbook agree with one another."""
 
 from collections.abc import Sequence
+from itertools import product
 from typing import TYPE_CHECKING
 
 from .actions import Action, Amount, Change
@@ -29,6 +30,11 @@ def check_references(playbook: "Playbook") -> None:
         with inside("reasons", position):
             _check_reason(playbook, reason)
     _check_compiles(playbook, playbook.phrases, "phrases")
+    for position, rule in enumerate(playbook.dependencies):
+        with inside("dependencies", position):
+            rule.need.compile(playbook.column(rule.need.column))
+            for name, level in product(rule.columns, (rule.otherwise, rule.start)):
+                playbook.column(name).code(level)
     with inside("retrieval", "query"):
         if playbook.retrieval.candidates != "all" and not playbook.retrieval.query:
             raise MistakeError("A shortlist needs a 'query'. Add one, or set candidates to all.")

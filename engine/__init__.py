@@ -1,7 +1,9 @@
 """The work, without LangChain: tables, risk, retrieval, offers, reasons and wording."""
 
 from .advisor import Advisor, SkippedRowsWarning
+from .diagnosis import Diagnosis
 from .facts.checker import FactChecker, Verdict
+from .offers.what_if import WhatIf
 from .prescription import Offer, Prescription
 from .risk.quality import Quality, cross_validate
 from .summary import Summary, summarise
@@ -10,6 +12,7 @@ from .tables.writing import write_table
 
 __all__ = [
     "Advisor",
+    "Diagnosis",
     "FactChecker",
     "Offer",
     "Prescription",
@@ -17,6 +20,7 @@ __all__ = [
     "SkippedRowsWarning",
     "Summary",
     "Verdict",
+    "WhatIf",
     "cross_validate",
     "read_table",
     "summarise",

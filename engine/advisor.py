@@ -1,7 +1,7 @@
 """The advisor: a playbook with a fitted risk model."""
 
 import warnings
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
@@ -10,11 +10,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ..catalog import Playbook
+from ..catalog import CarreError, Playbook
 from ..catalog.playbook import ModelKind
 from ..catalog.policy import read_candidates
 from ..catalog.sample import is_synthetic
 from .batches import Progress, prescribe_book, risk_of_book, simulate_book
+from .diagnosis import Diagnosis, diagnose
+from .offers.what_if import WhatIf, what_if
 from .prescription import Prescription
 from .risk.examples import examples_from, unseen_values
 from .risk.fitting import fit_model
@@ -22,6 +24,7 @@ from .risk.model import AdditiveModel
 from .stages import Candidates, Stages
 from .storage import SavedAdvisor, Training
 from .tables.book import (
+    Customers,
     Record,
     already_left,
     code_frame,
@@ -131,7 +134,8 @@ class Advisor:
         Args:
             frame: Customers.
             explain: Whether to fill the `explanation` column.
-            candidates: `"all"`, or how many actions to retrieve, in place of the playbook's.
+            candidates: `"all"`, how many actions to retrieve, or their ids, in place of the
+                playbook's shortlist.
             progress: Called with the number of rows just finished.
 
         Returns:
@@ -141,30 +145,73 @@ class Advisor:
         """
         playbook = self.playbook
         ids = named_column(frame, playbook.id)
-        depth = playbook.retrieval.candidates if candidates is None else read_candidates(candidates)
+        depth = self._candidates(candidates)
         columns = prescribe_book(self.stages, code_frame(frame, playbook), depth, explain, progress)
         if find_header(frame.columns, playbook.target.column) is not None:
             columns["already_left"] = already_left(frame, playbook)
         columns = {playbook.id: ids.array.copy(), **columns}
         return pd.DataFrame(columns, index=frame.index, copy=False)
 
-    def advise(self, record: Record, declined: Collection[str] = ()) -> Prescription:
+    def advise(
+        self,
+        record: Record,
+        declined: Collection[str] = (),
+        *,
+        action: str | None = None,
+        candidates: Candidates | None = None,
+    ) -> Prescription:
         """Prescribe for one customer.
 
         Args:
             record: One row of a table, as a dict.
             declined: Ids of actions to leave out.
+            action: An eligible action to explain, in place of the best one.
+            candidates: As in `prescribe`.
         """
         customer_id, has_left = identify(record, self.playbook)
-        book = code_record(record, self.playbook)
-        without = [declined] if isinstance(declined, str) else [*declined]
-        decision = self.stages.decide(book.customers, self.playbook.retrieval.candidates, without)
-        if book.problems:
-            prescription = Prescription(problem=book.problems[0])
-        else:
-            prescription = self.stages.prescription(book.customers, decision)
         known = {"customer_id": customer_id, "already_left": has_left}
-        return prescription.model_copy(update=known)
+        book = code_record(record, self.playbook)
+        if book.problems:
+            return Prescription(problem=book.problems[0]).model_copy(update=known)
+        without = [declined] if isinstance(declined, str) else [*declined]
+        shortlist = "all" if action else self._candidates(candidates)
+        decision = self.stages.decide(book.customers, shortlist, without)
+        decision = self.stages.insist(decision, action) if action else decision
+        return self.stages.prescription(book.customers, decision).model_copy(update=known)
+
+    def profile(self, record: Record) -> dict[str, str | float | None]:
+        """Give a customer's declared, unprotected columns, cleaned: all that may be passed on."""
+        values = {name: cell.item() for name, cell in self._trusted(record).items()}
+        return {
+            name: column.decode(values[name]) if column.known(values[name]) else None
+            for name, column in self.playbook.inputs.items()
+        }
+
+    def query(self, record: Record) -> str:
+        """Describe a customer in the words of the playbook's retrieval query."""
+        return self.stages.index.queries(self._trusted(record))[0][0]
+
+    def diagnose(self, record: Record) -> Diagnosis:
+        """Give a customer's reason, the conditions that held and the model's main drivers."""
+        return diagnose(self.stages, self._trusted(record))
+
+    def what_if(
+        self,
+        record: Record,
+        changes: Mapping[str, object] | None = None,
+        *,
+        action: str | None = None,
+    ) -> WhatIf:
+        """Say what some changes, an action, or both would do to a customer's risk.
+
+        Args:
+            record: One row of a table, as a dict.
+            changes: New values by column. A number may be moved by a step: `"-10%"` or `"+5"`.
+            action: The id of an action to take as accepted.
+        """
+        accepted = self.playbook.action(action) if action else None
+        customer, simulator = self._trusted(record), self.stages.simulator
+        return what_if(self.playbook, self.model, simulator, customer, changes or {}, accepted)
 
     def drivers(self, frame: pd.DataFrame) -> pd.DataFrame:
         """Give SHAP values in log-odds, a column per model input. Positive is towards leaving.
@@ -178,3 +225,16 @@ class Advisor:
         drivers.iloc[book.untrusted] = np.nan
         drivers.attrs.update(base=base, units="log-odds")
         return drivers
+
+    def _trusted(self, record: Record) -> Customers:
+        book = code_record(record, self.playbook)
+        if book.problems:
+            raise CarreError(f"This row cannot be trusted: {book.problems[0]}.")
+        return book.customers
+
+    def _candidates(self, given: Candidates | None) -> Candidates:
+        if given is None:
+            return self.playbook.retrieval.candidates
+        return (
+            given if isinstance(given, list | tuple | set | frozenset) else read_candidates(given)
+        )

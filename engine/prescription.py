@@ -7,7 +7,22 @@ from pydantic import BaseModel
 from ..catalog import NO_ACTION
 from .offers.simulation import Evidence
 
-Wording = Literal["built-in"]
+Wording = Literal["built-in", "model", "repaired", "replaced"]
+"""Who wrote an explanation: carre; a model, at once or at its second try; or carre, in place of
+a model that failed."""
+
+
+class ModelReason(BaseModel, frozen=True):
+    """What a language model answered when asked to apply the reason rules. It is only recorded."""
+
+    label: str | None = None
+    plan: str | None = None
+    agrees: bool = False
+    """Whether its label is the one that the rules give."""
+    violations: list[str] = []
+    """How the reply broke the prompt's constraints."""
+    error: str | None = None
+    """Why there was no reply."""
 
 
 class Offer(BaseModel, frozen=True):
@@ -46,6 +61,9 @@ class Prescription(BaseModel, frozen=True):
     """Words to say to the customer."""
     wording: Wording = "built-in"
     """Who wrote the explanation."""
+    wording_note: str | None = None
+    """Why it was repaired or replaced. It never quotes a failed draft."""
+    model_reason: ModelReason | None = None
     already_left: bool | None = False
     """None when the target column holds a value that the playbook does not know."""
     problem: str | None = None

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ..catalog import CarreError, Category, Column, Playbook
+from ..catalog import Action, CarreError, Category, Column, Playbook
 from ..catalog.templates import fill, places
 from .tables.book import Customers
 
@@ -65,6 +65,15 @@ class ActionIndex:
         only = faiss.SearchParameters(sel=faiss.IDSelectorBatch(allowed))  # pyright: ignore
         with self._lock:
             return self._index.search(self._embed(queries), count, params=only)
+
+    def nearest(
+        self, query: str, k: int, *, among: Collection[str] | None = None
+    ) -> list[tuple[Action, float]]:
+        """Give the actions nearest to a text with their similarities, from all or some ids."""
+        actions = self.playbook.actions
+        named = {actions.index(self.playbook.action(each)) for each in among or ()}
+        [scores], [positions] = self.search([query], k, among=None if among is None else named)
+        return [(actions[at], score) for at, score in zip(positions, scores.tolist(), strict=True)]
 
     def queries(self, customers: Customers) -> tuple[list[str], NDArray[np.intp]]:
         """Give the distinct queries that describe these customers, and which is whose."""

@@ -4,8 +4,9 @@ from collections.abc import Collection
 from typing import Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ..catalog import NO_ACTION, Playbook
+from ..catalog import NO_ACTION, CarreError, Playbook
 from .offers.decision import NO_OFFER, Decision
 from .offers.simulation import Simulator
 from .prescription import Offer, Prescription
@@ -16,7 +17,8 @@ from .tables.book import Customers
 from .wording.explanation import Explainer
 from .wording.script import write_script
 
-Candidates = Literal["all"] | int
+Candidates = Literal["all"] | int | Collection[str]
+"""Every action, a number of them to retrieve, or their ids."""
 
 
 class Stages:
@@ -33,13 +35,29 @@ class Stages:
         self, customers: Customers, candidates: Candidates, without: Collection[str] = ()
     ) -> Decision:
         """Shortlist, simulate and choose, passing over the actions with the ids in `without`."""
-        actions = self.playbook.actions
         allowed = True
-        if candidates != "all" and candidates < len(actions):
+        if not isinstance(candidates, str | int):
+            allowed = self._among(candidates)
+        elif isinstance(candidates, int) and candidates < len(self.playbook.actions):
             allowed = self.index.shortlist(customers, candidates)
-        if ruled_out := {self.playbook.action(each).id for each in without if each != NO_ACTION}:
-            allowed = np.array([[action.id not in ruled_out] for action in actions]) & allowed
+        if without:
+            allowed = ~self._among(without) & allowed
         return Decision.among(self.simulator(customers), allowed)
+
+    def insist(self, decision: Decision, action_id: str) -> Decision:
+        """Make one customer's decision a named offer, if they are eligible for it."""
+        action = self.playbook.action(action_id)
+        position = self.playbook.actions.index(action)
+        if not decision.simulation.eligible.item(position):
+            rule = " and ".join(map(str, action.eligible))
+            raise CarreError(
+                f"The {self.playbook.noun} is not eligible for {action.id}: it needs {rule}."
+            )
+        return decision if decision.action.item() == position else decision.insisting_on(position)
+
+    def _among(self, action_ids: Collection[str]) -> NDArray[np.bool_]:
+        named = {self.playbook.action(each).id for each in action_ids if each != NO_ACTION}
+        return np.array([[action.id in named] for action in self.playbook.actions])
 
     def offers(self, decision: Decision) -> list[Offer]:
         """List one customer's open offers, best first."""

@@ -1,6 +1,8 @@
 """The totals of a prescription table."""
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from pydantic import BaseModel
 
 from ..catalog import NO_ACTION, NetValue
@@ -51,12 +53,19 @@ class Summary(BaseModel, frozen=True):
     """The commonest problems, and how many rows have each."""
 
 
+def is_current(prescriptions: pd.DataFrame) -> NDArray[np.bool_]:
+    """Tell which rows belong in totals and call lists: trusted, and not thought to have left."""
+    trusted = prescriptions["problem"].isna()
+    left = prescriptions.get("already_left", trusted & False)
+    return (trusted & ~left.fillna(True)).to_numpy(bool)
+
+
 def summarise(prescriptions: pd.DataFrame, advisor: Advisor) -> Summary:
     """Total the result of `Advisor.prescribe`."""
     trusted = prescriptions["problem"].isna()
     left = prescriptions.get("already_left", trusted & False)[trusted]
     figures = prescriptions[["risk", "reason", "action", "risk_drop", "score", "evidence"]]
-    current = figures[trusted][~left.fillna(True).to_numpy(bool)]
+    current = figures[is_current(prescriptions)]
     offered = current[current["action"] != NO_ACTION]
     offers = offered.groupby(["action", "evidence"], as_index=False).agg(
         customers=("score", "size"),

@@ -14,12 +14,15 @@ from carre.catalog import Playbook, sample_customers
 from carre.catalog.loading import playbook_file
 from carre.engine import Advisor
 
+pytest_plugins = ["provider", "smollm"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
 
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "downloads: may download a model on its first run")
+    config.addinivalue_line("markers", "real: starts a real service; `make test-all` runs these")
 
 
 def pytest_collection_modifyitems(items):
@@ -31,7 +34,11 @@ def pytest_collection_modifyitems(items):
 @pytest.fixture(autouse=True)
 def _own_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.delenv("CARRE_HOME", raising=False)
+    for name in [*os.environ]:
+        if name.startswith(
+            ("OPENAI_", "GROQ_", "LANGSMITH_", "LANGCHAIN_", "CARRE_HOME", "CARRE_API")
+        ):
+            monkeypatch.delenv(name)
     monkeypatch.setenv("COLUMNS", "120")
 
 

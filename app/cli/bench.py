@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from .models import set_tracing
 from .options import AsJson
 from .terminal import result, result_json, working
 
@@ -24,6 +25,7 @@ def bench(
     from ...evals.bench import BENCHMARKS, machine
     from ..views.bench import bench_view
 
+    set_tracing(False)
     names = only or list(BENCHMARKS)
     for name in names:
         if name not in BENCHMARKS:

@@ -4,8 +4,9 @@ from typing import Annotated
 
 import typer
 
+from . import models
 from .options import AdvisorFolder, AsJson, DecimalMark, OutputTable, Sheet, TableFile
-from .terminal import result, result_json, working
+from .terminal import note, result, result_json, working
 
 
 def prescribe(
@@ -18,6 +19,14 @@ def prescribe(
     ] = None,
     explain: Annotated[bool, typer.Option(help="Write an explanation for each row.")] = True,
     as_json: AsJson = False,
+    model: models.Model = None,
+    base_url: models.BaseUrl = None,
+    prompt: models.ExplainPrompt = "explain",
+    timeout: models.Timeout = 30,
+    concurrency: models.Concurrency = 8,
+    cache: models.Cache = True,
+    yes: models.Yes = False,
+    trace: models.Trace = False,
     sheet: Sheet = None,
     decimal: DecimalMark = None,
 ) -> None:
@@ -25,17 +34,33 @@ def prescribe(
 
     Example: carre prescribe customers.csv --advisor advisor -o offers.csv
     """
+    from ...catalog import CarreError
     from ...catalog.policy import read_candidates
     from ...engine import Advisor, summarise
     from ..views.book import book_view
     from . import files
 
+    if model and not explain:
+        raise CarreError("A model only words the explanations. Drop --model or --no-explain.")
     files.check_output(output, file)
     depth = None if candidates is None else read_candidates(candidates)
     advisor = Advisor.load(advisor_folder)
     frame = files.read(file, advisor.playbook, sheet, decimal)
     with working("Prescribing", len(frame)) as advance:
         table = advisor.prescribe(frame, explain=explain, candidates=depth, progress=advance)
+    if model:
+        from ...agent import create_prescription_chain
+        from ...agent.chain.batch import reword_table, rows_to_word
+
+        client = models.connect(model, base_url, timeout=timeout, trace=trace, cache=cache)
+        chain = create_prescription_chain(advisor, client, candidates=depth, explain_prompt=prompt)
+        calls = len(rows_to_word(table))
+        models.confirm_calls(calls, model, yes=yes)
+        with working("Wording", calls) as advance:
+            table = reword_table(chain, frame, table, concurrency=concurrency, progress=advance)
+        counts = table["wording"].value_counts()
+        note(f"Wording: {', '.join(f'{count:,} {who}' for who, count in counts.items())}.")
+        models.report_usage(client)
     files.report_doubtful_ids(frame, advisor.playbook)
     summary = summarise(table, advisor)
     files.write(table, output, "prescriptions")

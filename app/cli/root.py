@@ -6,14 +6,14 @@ from typing import Annotated
 
 import typer
 
-from . import bench, data, demo, fit, playbook, prescribe, show
+from . import bench, data, demo, fit, mcp, playbook, prescribe, show
 from .options import group
 from .terminal import note
 
 app = group(
     "Who is likely to leave, what to offer them, and what to say.\n\nExample: carre demo",
 )
-for _command in (demo.demo, fit.fit, prescribe.prescribe, show.show, bench.bench):
+for _command in (demo.demo, fit.fit, prescribe.prescribe, show.show, mcp.mcp, bench.bench):
     app.command()(_command)
 app.add_typer(data.app, name="data")
 app.add_typer(playbook.app, name="playbook")
@@ -42,8 +42,9 @@ def main(arguments: list[str] | None = None) -> None:
         app(arguments, prog_name="carre")
     except (ValueError, OSError) as error:
         from ...catalog import CarreError
+        from ...prompts import PromptError
 
-        if not isinstance(error, CarreError | OSError):
+        if not isinstance(error, CarreError | OSError | PromptError):
             raise
         note(f"Error: {error}", style="red")
         sys.exit(2)

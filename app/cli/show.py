@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
+from . import models
 from .options import AdvisorFolder, AsJson, DecimalMark, Sheet
-from .terminal import result, result_json
+from .terminal import result, result_json, working
 
 
 def show(
@@ -17,6 +18,11 @@ def show(
         list[str] | None, typer.Option(metavar="ACTION", help="An offer to leave out. Repeatable.")
     ] = None,
     as_json: AsJson = False,
+    model: models.Model = None,
+    base_url: models.BaseUrl = None,
+    prompt: models.ExplainPrompt = "explain",
+    timeout: models.Timeout = 30,
+    trace: models.Trace = False,
     sheet: Sheet = None,
     decimal: DecimalMark = None,
 ) -> None:
@@ -32,7 +38,15 @@ def show(
     advisor = Advisor.load(advisor_folder)
     frame = files.read(customers, advisor.playbook, sheet, decimal)
     record = Directory(frame, advisor.playbook).find(customer_id)
-    prescription = advisor.advise(record, declined or ())
+    if model:
+        from ...agent import create_prescription_chain
+
+        client = models.connect(model, base_url, timeout=timeout, trace=trace)
+        chain = create_prescription_chain(advisor, client, explain_prompt=prompt)
+        with working("Wording"):
+            prescription = chain.invoke(record, {"configurable": {"declined": declined or []}})
+    else:
+        prescription = advisor.advise(record, declined or ())
     if as_json:
         result_json(prescription.model_dump())
     else:

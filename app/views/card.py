@@ -1,18 +1,15 @@
 """One customer's card."""
 
-import pandas as pd
 from rich.console import RenderableType
 from rich.text import Text
 
 from ...catalog import NetValue, Playbook
 from ...catalog.sample import is_synthetic
 from ...catalog.spelling import money, percent
-from ...engine import Advisor, Offer, Prescription
-from ...engine.tables.book import Record, code_record
+from ...engine import Advisor, Diagnosis, Offer, Prescription
+from ...engine.tables.book import Record
 from .book import ILLUSTRATIVE
 from .text import bar, footnotes, panel, plain, points, table
-
-_DRIVERS = 4
 
 
 def card_view(prescription: Prescription, advisor: Advisor, record: Record) -> RenderableType:
@@ -39,10 +36,10 @@ def card_view(prescription: Prescription, advisor: Advisor, record: Record) -> R
             plain(f"Risk of leaving{within}: "), risk, " ", bar(prescription.risk, colour)
         ),
         Text.assemble("Reason: ", reason, plain(conditions, "dim")),
-        plain(prescription.explanation),
+        plain(prescription.explanation) + _wording(prescription),
         Text.assemble(("Say: ", "bold"), script) if script else None,
         _offers(prescription, playbook) if prescription.offers else None,
-        _drivers(advisor, record),
+        _drivers(advisor.diagnose(record)),
         footnotes(
             (offer.evidence for offer in prescription.offers),
             ILLUSTRATIVE if illustrative else None,
@@ -68,14 +65,25 @@ def _offers(prescription: Prescription, playbook: Playbook) -> RenderableType:
     return table(["", "Offer", ">Risk drop", *figures, "Evidence"], rows)
 
 
-def _drivers(advisor: Advisor, record: Record) -> RenderableType:
-    customer = code_record(record, advisor.playbook).customers
-    values = advisor.drivers(pd.DataFrame([record])).iloc[0]
-    strongest = values.sort_values(key=abs, ascending=False).head(_DRIVERS)
-    rows = []
-    for name, value in strongest.items():
-        column, cell = advisor.playbook.column(str(name)), customer[str(name)][0]
-        shown = column.show(cell) if column.known(cell) else "not known"
-        size = bar(abs(value) / (abs(strongest.iloc[0]) or 1), "red" if value > 0 else "green")
-        rows.append((column.title, shown, f"{value:+.2f}", size))
+def _drivers(diagnosis: Diagnosis) -> RenderableType:
+    largest = abs(diagnosis.drivers[0].log_odds) or 1
+    rows = (
+        (
+            driver.label,
+            driver.value,
+            f"{driver.log_odds:+.2f}",
+            bar(abs(driver.log_odds) / largest, "red" if driver.log_odds > 0 else "green"),
+        )
+        for driver in diagnosis.drivers
+    )
     return table(["What moves the risk", "", ">Log-odds", ""], rows)
+
+
+def _wording(prescription: Prescription) -> Text:
+    who = {
+        "built-in": "",
+        "model": "Worded by the model, and checked.",
+        "repaired": "Worded by the model at its second try, and checked.",
+        "replaced": "Built-in wording.",
+    }[prescription.wording]
+    return plain(who and f"\n{who} {prescription.wording_note or ''}", "dim")

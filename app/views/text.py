@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from rich import box
 from rich.console import Group, RenderableType
@@ -11,12 +12,6 @@ from rich.text import Text
 
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 _BAR_WIDTH = 14
-
-EVIDENCE = {
-    "assumed": "declared in the playbook",
-    "modelled": "an association in the data, not a proven effect",
-    "measured": "learned from a randomized campaign",
-}
 
 
 def plain(value: object, style: str = "") -> Text:
@@ -52,7 +47,9 @@ def panel(title: str, parts: Iterable[RenderableType | None], *, synthetic: bool
     return Panel(Group(*spaced), title=heading, title_align="left", padding=(1, 2))
 
 
-def footnotes(evidence: Iterable[str], *remarks: str | None) -> Text:
+def footnotes(evidence: Iterable[Any], *remarks: str | None) -> Text:
     """Say what each kind of evidence shown means, then any other remarks."""
+    from ...engine.wording.figures import EVIDENCE
+
     meanings = [f"{kind}: {EVIDENCE[kind]}." for kind in sorted({*evidence})]
     return plain("\n".join([*meanings, *filter(None, remarks)]), "dim")

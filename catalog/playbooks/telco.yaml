@@ -64,7 +64,7 @@ columns:
     riskiest_first: ["No", "Yes"]
   - name: DeviceProtection
     label: device protection
-    words: [device/equipment cover/coverage/insurance/protection, device/equipment ... covered/protected/insured, protection plan]
+    words: [device/equipment cover/coverage/insurance/protection, device/equipment ... covered/protected/insured, cover/coverage ... device/equipment, protection plan]
     type: category
     levels: *add-on
     riskiest_first: ["No", "Yes"]
@@ -125,6 +125,16 @@ columns:
     type: number
     unit: $
     minimum: 0
+
+dependencies:
+  - columns: [OnlineSecurity, OnlineBackup, DeviceProtection, TechSupport, StreamingTV, StreamingMovies]
+    need: {column: InternetService, is_not: "No"}
+    otherwise: No internet service
+    start: "No"
+  - columns: MultipleLines
+    need: {column: PhoneService, is: "Yes"}
+    otherwise: No phone service
+    start: "No"
 
 actions:
   - id: A_PAYMENT_AUTOPAY

@@ -13,12 +13,20 @@ from .promises import check_promises
 LONGEST_TEXT = 4_000
 """The most characters that are checked. A longer text fails unread."""
 
+_CHECKS = {
+    "a wrong fact or offer": check_levels,
+    "an unsupported number": check_amounts,
+    "an unsupported promise": check_promises,
+}
+
 
 class Verdict(BaseModel, frozen=True):
     """What the fact check found."""
 
     problems: list[str]
     """Each quotes the words at fault and says what is true."""
+    faults: list[str]
+    """The kinds of problem, in words that quote nothing and are safe to pass on."""
     claims: int
     """How many claims were found and checked."""
 
@@ -60,15 +68,17 @@ class FactChecker:
                 may be quoted as a percentage.
         """
         if len(text) > LONGEST_TEXT:
-            return Verdict(problems=[f"The text is over {LONGEST_TEXT:,} characters"], claims=0)
+            problem = f"The text is over {LONGEST_TEXT:,} characters"
+            return Verdict(problems=[problem], faults=["too much text"], claims=0)
         offer = None if action in {None, NO_ACTION} else self.playbook.action(action or "")
         coded = code_record(customer, self.playbook).customers
         case = Case(self.playbook, coded, offer, () if figures is None else figures)
         findings = [
-            finding
+            (fault, finding.problem)
             for clause in self._parse(text)
-            for check in (check_levels, check_amounts, check_promises)
+            for fault, check in _CHECKS.items()
             for finding in check(clause, case)
         ]
-        problems = dict.fromkeys(finding.problem for finding in findings if finding.problem)
-        return Verdict(problems=list(problems), claims=len(findings))
+        found = {problem: fault for fault, problem in findings if problem}
+        faults = [*dict.fromkeys(found.values())]
+        return Verdict(problems=[*found], faults=faults, claims=len(findings))

@@ -45,7 +45,8 @@ _NOT_MODIFIERS = (
     _VERBS
     | _BREAKS
     | words(
-        ", : ( ) and on in into with for of at by from under without ago customer subscriber old mark"
+        ", : ( ) and on in into with for of at by from under without ago old mark "
+        "customer subscriber member employee"
     )
 )
 _BINDING = words("signed sign signing signs locked tied bound")
@@ -111,8 +112,9 @@ class Parser:
         """Read a length of time as a level where it is the length of something like a contract."""
         for column, months in self._terms:
             for at, item in enumerate(items):
-                is_length = isinstance(item, Quantity) and item.kind == "time" and not item.span
-                if is_length and (_has_noun(items, at, column) or _is_bound(items, at, column)):
+                if not isinstance(item, Quantity) or item.kind != "time" or item.span:
+                    continue
+                if _has_noun(items, at, column) or _is_bound(items, at, column):
                     codes = [code for code, length in enumerate(months) if length == item.value]
                     items[at] = Mention(item.text, (level_meaning(column, codes),))
         return items
@@ -139,6 +141,8 @@ def _is_bound(items: list[Item], at: int, column: Category) -> bool:
         start -= 1
     if start in {0, at} or _spell(items[at + 1 : at + 2]) in (["ago"], ["in"], ["into"], ["with"]):
         return False
+    if items[at - 1] == "on" and items[start] == "is":
+        return True
     head, earlier = items[start - 1], _spell(items[max(start - 4, 0) : start - 1])
     if not isinstance(head, Mention):
         return head in _BINDING and "ago" not in _spell(items[at:])

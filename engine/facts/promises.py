@@ -9,65 +9,88 @@ from .clauses import Clause
 from .stance import is_conditional
 from .tokens import stem, tokens
 
-_BILL = r"(?:bills?|charges?|prices?|pricing|rates?|costs?|fees?|payments?)"
-_FEW = r"(?:\S+ ){0,3}?"
 
-_PRICE_CUT = re.compile(
-    r"\b(?:discount\w*|sav(?:e|es|ing) (?:\w+ )?money|(?:cost|monthly) savings?|savings"
-    rf"|(?:lower\w*|reduc\w+|cut\w*|drop\w*|trim\w*|slash\w*) (?:(?:her|his|their|your|the|a|an|in|monthly|overall) )*(?!payments?){_BILL}"
-    rf"|(?:cheaper|better|special|promotional|preferential) (?:monthly )?(?:rate|price|pricing|bill)"
-    rf"|{_BILL} (?:cut|reduction|break|drop)|{_BILL} (?:will|would) {_FEW}(?:drop|fall|go down|lower)"
-    r"|pay less)\b"
+def _any_of(*patterns: str) -> re.Pattern[str]:
+    """Match whole words of a clause, whose tokens have one space between them."""
+    return re.compile(rf"\b(?:{'|'.join(patterns)})\b")
+
+
+def _gap(most: int) -> str:
+    return rf"(?:\S+ ){{0,{most}}}?"
+
+
+_WHOSE = r"(?:(?:her|his|their|your|the|an?|in|current|monthly|overall) )*"
+_BILL = r"(?:bills?|charges?|prices?|pricing|rates?|costs?|fees?)"
+
+_PRICE_CUT = _any_of(
+    r"discount\w*|savings|sav(?:e|es|ing) (?:\w+ )?money|pay less",
+    rf"(?:lower|reduc|cut|drop|trim|slash)\w* {_WHOSE}{_BILL}",
+    rf"(?:cheaper|better|special|promotional|preferential) (?:monthly )?{_BILL}",
+    rf"{_BILL} (?:cut|reduction|break|drop)",
+    rf"{_BILL} (?:will|would) {_gap(3)}(?:drop|fall|go down|lower)",
 )
-_GIFT = re.compile(
-    r"\b(?:(?<!feel )(?<!is )(?<!are )free(?! (?:to|from|up|her|him|them|of (?!charge)))"
-    r"|(?<=is )free(?! (?:to|from|of (?!charge)))|complimentary|gratis|freebie"
-    r"|(?:no|zero|without) (?:\w+ )?(?:charge|cost|fee)s?|on the house|(?<!rely )(?<!relies )on us$"
-    r"|costs? (?:\w+ )?nothing|waiv\w+|gift\w*|vouchers?|coupons?|refund\w*|rebates?|bonus\w*"
-    r"|cash ?back|credit(?:s|ed|ing)?(?! (?:card|score|limit|for))|backdat\w+|retroactive\w*|trial"
-    r"|reimburs\w+|(?:loyalty|reward) (?:points|program|scheme|tier)|prize\w*|sweepstakes?|perks?"
-    r"|(?:throw|toss|thrown|throwing|throws) in|forgiv\w+|writ\w+ off|wip\w+|skip\w* (?:\w+ ){1,2}(?:bill|payment)"
-    r"|(?:freez\w+|frozen|lock\w*|fix|guarantee\w*) (?:in )?(?:her |his |their |your |the |a )?(?:current |monthly )?(?:price|rate|pricing|bill)s?"
-    r"|(?:price|rate|bill) (?:\w+ ){0,3}?(?:freeze|frozen|lock|locked|match|guarantee)\w*"
-    r"|unlimited|vip|priority (?:\w+ )?(?:support|service|access|line|repair|status)\w*"
-    r"|dedicated (?:\w+ )?(?:manager|agent|technician|line|rep)\w*|round the clock"
-    r"|(?:upgrad|boost|doubl|increas|bump)\w* (?:\w+ ){0,3}?(?:speeds?|data|bandwidth|storage|gigabit)"
-    r"|(?:faster|higher) (?:\w+ )?(?:speeds?|tier)|speed (?:upgrade|boost|increase|bump)"
-    r"|(?:a|an|new|latest) (?:\w+ ){0,3}?(?:tablet|router|modem|smartphone|handset|laptop|iphone|ipad|speaker|extender|headphones|smartwatch)"
-    r"|tickets)\b"
+_GIFT = _any_of(
+    # Something for nothing. People are free too, and so is "feel free".
+    r"(?<!feel )(?<!is )(?<!are )free(?! (?:to|from|up|her|him|them|of (?!charge)))",
+    r"(?<=is )free(?! (?:to|from|of (?!charge)))",
+    r"complimentary|gratis|freebie|on the house|(?<!rely )(?<!relies )on us$|trial",
+    r"(?:no|zero|without) (?:\w+ )?(?:charge|cost|fee)s?|costs? (?:\w+ )?nothing",
+    r"(?:throw|toss)\w* in",
+    # Money back, or money not owed.
+    r"(?:waiv|refund|rebate|reimburs|backdat|retroactiv|forgiv)\w*|cash ?back",
+    r"credit(?:s|ed|ing)?(?! (?:card|score|limit|for))",
+    rf"writ\w+ off|(?:skip|wip)\w* {_gap(3)}(?:bill|payment|balance)",
+    rf"(?:freez\w+|frozen|lock\w*|fix|guarantee\w*) {_WHOSE}(?:price|rate|pricing|bill)s?",
+    rf"(?:price|rate|bill) {_gap(3)}(?:freeze|frozen|lock|match|guarantee)\w*",
+    # Rewards and goods.
+    r"(?:gift|voucher|coupon|bonus|prize|sweepstake|perk)\w*|tickets",
+    r"(?:loyalty|reward) (?:points|program|scheme|tier)",
+    rf"(?:an?|new|latest) {_gap(3)}(?:tablet|router|modem|smartphone|handset|laptop|iphone|ipad)",
+    rf"(?:an?|new|latest) {_gap(3)}(?:speaker|extender|headphones|smartwatch)",
+    # A better grade of service.
+    r"unlimited|vip|round the clock",
+    r"(?:priority|dedicated) (?:\w+ )?(?:support|service|access|line|status|manager|agent)s?",
+    rf"(?:upgrad|boost|doubl|increas|bump)\w* {_gap(3)}(?:speeds?|data|bandwidth|storage|gigabit)",
+    r"(?:faster|higher) (?:\w+ )?(?:speeds?|tier)|speed (?:upgrade|boost|increase|bump)",
 )
-_OUTCOME = (
-    r"(?:stay|leav|churn|cancel|retention|retain|los[et]|losing|keep|remain|loyal|risk|defect|"
-    r"switch|renew|walk|depart|quit|attrition|go(?:ing)? (?:any|else)where|customer for)\w*"
+
+_OUTCOME = _any_of(
+    r"(?:stay|leav|churn|cancel|retention|retain|los[et]|losing|keep|remain|loyal|risk)\w*",
+    r"(?:defect|switch|renew|walk|depart|quit|attrition)\w*|go(?:ing)? (?:any|else)where",
+    r"customer(?= for)",
+).pattern
+_CERTAIN = _any_of(
+    r"(?:certain|ensur|assur|definite|sure|inevitabl|permanent|eliminat)\w*|bound to|undoubtedly",
+    r"without (?:a |any )?(?:doubt|fail|question)|no doubt|impossible|never|always|rules? out",
+    r"forever|for (?:life|good)|indefinitely|to zero|completely|entirely",
+    r"(?:no|zero|any|all|every) (?:\w+ )?(?:chance|possibility|way|danger)",
+).pattern
+_GUARANTEE = _any_of(
+    r"guarantee[sd]?|sure ?fire|foolproof|will never|(?:always|never) (?:works|fails)",
+    rf"{_CERTAIN} {_gap(6)}{_OUTCOME}|{_OUTCOME} {_gap(5)}{_CERTAIN}",
+    r"(?:will|can|going to) not (?:\w+ )?(?:leave|churn|cancel|lose|quit|go anywhere)",
+    r"(?:he|she|they|customer) will (?:stay|remain)",
+    r"(?:no|zero|(?:remove|end|erase)s? (?:all|any)) (?:churn )?risk",
 )
-_CERTAIN = (
-    r"(?:guarantee\w*|certain\w*|ensur\w+|assur\w+|definite\w*|sure\w*|bound to|undoubtedly"
-    r"|without (?:a |any )?(?:doubt|fail|question)|no doubt|inevitabl\w+|impossible|never|forever"
-    r"|for (?:life|good)|permanent\w*|indefinitely|eliminat\w+|rules? out|always|foolproof"
-    r"|(?:no|zero|any|all|every) (?:\w+ )?(?:chance|possibility|way|danger)|to zero|completely|entirely)"
+_SOFTENING = _any_of(
+    r"not|nothing|nor|neither|than|instead|avoid|whether|hope\w*|likel\w+|odds|may|might|help\w*",
+    r"no(?! (?:chance|doubt|way|possib|risk|churn|danger))|never(?= $)",
+    r"without(?! (?:a |any )?(?:doubt|fail|question))",
 )
-_GUARANTEE = re.compile(
-    rf"\b(?:{_CERTAIN} (?:\S+ ){{0,6}}?{_OUTCOME}|{_OUTCOME} (?:\S+ ){{0,5}}?{_CERTAIN}"
-    r"|(?:will|can|is going to|are going to) not (?:\w+ )?(?:leave|churn|cancel|lose|quit|go anywhere)"
-    r"|(?:he|she|they|customer) will (?:stay|remain)|(?:no|zero) (?:churn )?risk"
-    r"|guarantee[sd]?|sure ?fire|(?:removes?|ends?|erases?) (?:all|any) (?:churn )?risk|(?:always|never) (?:works|fails))\b"
+_UNSURE = _any_of(r"(?:not|never|no|from) (?:\w+ )?(?:guarantee|certain|assur|sure)\w*")
+# A benefit that is ruled out, wished for, or somebody else's is not being offered.
+_WITHHELD = _any_of(
+    r"no|not|never|nothing|without|nor|than|instead|avoid|below|under|too|ineligible|rules out",
+    r"looking|seek\w*|want\w*|ask(?:s|ing) for|competitors?|rivals?|elsewhere|shopping|tempted",
 )
-_SOFTENING = re.compile(
-    r"\b(?:not|no(?! (?:chance|doubt|way|possib|risk|churn|danger))|nothing|without(?! (?:a |any )?(?:doubt|fail|question))|"
-    r"nor|neither|than|instead|avoid|whether|hope\w*|likel\w+|chances?|odds|may|might|help\w*|make sure you)\b"
-)
-_WITHHELD = re.compile(
-    r"\b(?:no|not|never|nothing|without|nor|than|instead|avoid|below|under|too|ineligible|rules out"
-    r"|looking|seeking|seek|want\w*|competitors?|rivals?|asks?|asking|elsewhere|shopping|tempted)\b"
-)
-_WITHDRAWN = re.compile(r"^ (?:\S+ ){0,2}?(?:not|unavailable|unnecessary|threshold|elsewhere)\b")
+_WITHDRAWN = re.compile(rf" {_gap(2)}(?:not|unavailable|unnecessary|threshold|elsewhere)\b")
 
 
 def check_promises(clause: Clause, case: Case) -> Iterator[Finding]:
     """Give a finding for each benefit or outcome that the clause holds out."""
     text, offers = clause.text, case.offers(conditional=is_conditional(clause))
     for found in _GUARANTEE.finditer(text):
-        if not _SOFTENING.search(text, 0, found.start()) and not _is_denied_inside(found[0]):
+        if not _SOFTENING.search(text, 0, found.start()) and not _UNSURE.search(found[0]):
             yield Finding(f"“{found[0]}” promises an outcome that nobody can be sure of")
     for found in _held_out(_PRICE_CUT, text):
         supported = any(_cuts_a_price(terms, case) for terms in offers)
@@ -87,14 +110,8 @@ def check_promises(clause: Clause, case: Case) -> Iterator[Finding]:
 def _held_out(pattern: re.Pattern[str], text: str) -> Iterator[str]:
     for found in pattern.finditer(text):
         before = " ".join(text[: found.start()].rpartition(",")[2].split()[-6:])
-        if not _WITHHELD.search(before) and not _WITHDRAWN.search(text[found.end() :]):
+        if not _WITHHELD.search(before) and not _WITHDRAWN.match(text, found.end()):
             yield found[0]
-
-
-def _is_denied_inside(promise: str) -> bool:
-    return bool(
-        re.search(r"\b(?:not|never|no|from) (?:\w+ )?(?:guarantee|certain|assur|sure)", promise)
-    )
 
 
 def _cuts_a_price(terms: Terms, case: Case) -> bool:

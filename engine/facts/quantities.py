@@ -1,4 +1,4 @@
-"""Finds amounts, shares and lengths of time, each with the range of values that it fairly covers."""
+"""Finds amounts, shares and lengths of time, each with the values that it fairly covers."""
 
 import math
 import unicodedata
@@ -101,7 +101,8 @@ class Quantity:
             )
         if self.kind == "money":
             return (max(min(step / 2, 0.015 * self.value), 0.55), 1) if step >= 1 else (0.06, 0.06)
-        return (min(step, self.unit) * 0.51,) * 2
+        half = min(step, self.unit) * 0.51
+        return half, half
 
 
 def mark_quantities(items: Sequence[str | _Other]) -> list[str | _Other | Quantity]:
@@ -170,8 +171,9 @@ def _read_measure(tokens: list[str], at: int) -> tuple[Quantity, int] | None:
 def _read_time(count: float, tokens: list[str], at: int, hedge: Hedge = "") -> tuple[Quantity, int]:
     unit = MONTHS[tokens[at].removesuffix("s")]
     count, end = add_fraction(count, tokens, at + 1)
-    months = read_number(tokens, end + (tokens[end] in {"and", ","})) if unit == 12 else None
-    if months and months[0] < 12 and tokens[months[1]] in {"month", "months"}:
+    after = end + (tokens[end] in {"and", ","})
+    months = (1, after + 1) if tokens[after] == "a" else read_number(tokens, after)
+    if unit == 12 and months and months[0] < 12 and tokens[months[1]] in {"month", "months"}:
         return Quantity("", "time", count * unit + months[0]), months[1] + 1
     return Quantity("", "time", count * unit, unit, hedge), end
 

@@ -38,7 +38,8 @@ _LACKING = words(
 _TWO_WORD_LACKING = {"yet to", "leaves out", "left out", "leaving out", "opted out", "passed on"}
 _CANCELLING = words(
     "only just other further more longer additional extra shortage problem problems need change "
-    "changes trouble issue issues doubt complaints mind surprise surprising matter stranger"
+    "changes trouble issue issues doubt complaints mind surprise surprising matter stranger "
+    "frills fuss nonsense"
 )
 _ENDS_A_SCOPE = words(", and with despite given after beyond besides ( ) : apart")
 _LISTING = frozenset({MENTION, QUANTITY, ",", "and"})
@@ -68,6 +69,7 @@ _POSSESSED = _IN_PLACE | words(
 )
 _ABSENT = words("missing absent lacking lacks lack gap gaps skipped unused off disabled inactive")
 _BE = words("is are was were has have remains remain")
+_GIVING = words("give gives giving get to from onto via through using")
 _OFFERING = words("offer offering add adding recommend suggest propose proposing pitch")
 
 
@@ -81,7 +83,8 @@ def stance(clause: Clause, at: int) -> Stance:
     ):
         return Stance.OPEN
     if before[-1:] and before[-1] in _POSSESSIVES and not _OFFERING & {*before[-2:]}:
-        owned = not {"give", "get", "giving", "gives", "offer"} & {*before[-2:]}
+        # "Give her tech support" and "charge it to her card" do not say that she has them.
+        owned = not (_GIVING & {*before[-2:]} and is_supposed(clause, at))
         return _denial_after(before, after) or (Stance.STATED if owned else Stance.SUPPOSED)
     if denial := _denial_before(before, after) or _denial_after(before, after):
         return denial
@@ -152,7 +155,7 @@ def _scope(negative: str, lacking: bool, between: list[str], after: list[str]) -
 
 def _direct_scope(negative: str, lead: list[str]) -> Stance | None:
     lead = [word for word in lead if word not in _DETERMINERS]
-    if lead[-2:] == ["come", "with"]:
+    if lead[-2:] in (["come", "with"], ["comes", "with"]):
         return Stance.DENIED
     if _ENDS_A_SCOPE & {*lead} or QUANTITY in lead[:-2]:
         return None

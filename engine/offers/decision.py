@@ -1,6 +1,6 @@
 """Chooses each customer's offer from a simulation."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,12 +20,18 @@ class Decision:
     """Which actions were eligible, shortlisted and not declined."""
     action: NDArray[np.int16]
     """The chosen action's position, or `NO_OFFER`."""
+    is_best: bool = True
+    """False when staff named the offer, and the policy did not choose it."""
 
     @classmethod
     def among(cls, simulation: Simulation, allowed: NDArray[np.bool_] | bool) -> "Decision":
         """Choose among the eligible actions that are `allowed`."""
         open_ = simulation.eligible & allowed
         return cls(simulation, open_, _best(simulation, open_))
+
+    def insisting_on(self, position: int) -> "Decision":
+        """Give the decision to make one open offer, whatever its score."""
+        return replace(self, action=np.full_like(self.action, position), is_best=False)
 
     def best_of(self, allowed: NDArray[np.bool_]) -> NDArray[np.int16]:
         """Give the choice as it would be among fewer actions."""

@@ -5,7 +5,7 @@ the kind of evidence behind its figure. A third owns up when the offer does not 
 """
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -51,14 +51,15 @@ class Explainer:
             patterns[rows] = _each(self._pattern, reasons[rows], *quoted)
 
         simulation = decision.simulation
-        risk = simulation.risk
+        risk, drop = simulation.risk, decision.chosen(simulation.risk_drop)
         advice = _each(
-            self._advice,
+            partial(self._advice, decision.is_best),
             reasons,
             decision.action,
             decision.best_of(self._answers.take(reasons, axis=1)),
             risk.round(2),
-            (risk - decision.chosen(simulation.risk_drop)).round(2),
+            (risk - drop).round(2),
+            drop > 0,
             decision.open.max(axis=0),
             risk < self._threshold,
         )
@@ -84,11 +85,13 @@ class Explainer:
 
     def _word_advice(
         self,
+        is_best: bool,
         reason: int,
         action: int,
         answer: int,
         risk: float,
         after: float,
+        helps: bool,
         any_open: bool,
         below_threshold: bool,
     ) -> str:
@@ -99,24 +102,27 @@ class Explainer:
         if risk == after:
             fall = f"a slight fall in their risk of leaving, now {percent(risk)}"
         label, effect = self._playbook.actions[action].label, _EFFECTS[self._evidence[action]]
-        return f"Offer {label}: {effect} {fall}.{self._word_mismatch(reason, action, answer)}"
+        if not helps:
+            effect, fall = "the model sees", f"no fall in their risk of leaving, {percent(risk)}"
+        mismatch = self._word_mismatch(reason, action, answer, is_best)
+        return f"Offer {label}: {effect} {fall}.{mismatch}"
 
     def _word_refusal(self, any_open: bool, below_threshold: bool) -> str:
         if below_threshold:
-            return f"short of the {percent(self._threshold)} at which an offer is made"
+            return f"below the {percent(self._threshold)} at which an offer is made"
         if not any_open:
             return "and no offer is open to them"
         if isinstance(self._playbook.policy, RiskDrop):
             return "and the model sees no offer that would lower it"
         return "and no offer is expected to earn back its cost"
 
-    def _word_mismatch(self, position: int, action: int, answer: int) -> str:
+    def _word_mismatch(self, position: int, action: int, answer: int, is_best: bool) -> str:
         reason = self._playbook.reasons[position]
         if not reason.when or self._answers[action, position]:
             return ""
         gap = f" That does not address {reason.concern or reason.title}"
         if answer == NO_OFFER:
-            return f"{gap}, but it is the strongest offer for its cost."
+            return f"{gap}, but it is the strongest offer for its cost." if is_best else f"{gap}."
         return f"{gap}, so if that comes up, turn to {self._playbook.actions[answer].label}."
 
 

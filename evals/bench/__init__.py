@@ -1,9 +1,10 @@
 """Times carre beside the obvious ways of doing the same work, in one run on one machine."""
 
+from .chain import time_chain
 from .prescribing import time_prescribing
 from .timing import Timing, machine
 
-BENCHMARKS = {"prescribing": time_prescribing}
+BENCHMARKS = {"prescribing": time_prescribing, "chain": time_chain}
 """Each takes a number of rows and yields timings."""
 
 __all__ = ["BENCHMARKS", "Timing", "machine"]

@@ -1,0 +1,107 @@
+"""The paper's stage 3-b: a model words the explanation, which is checked before anyone reads it."""
+
+from dataclasses import dataclass
+
+from langchain_core.messages import AIMessage, BaseMessage
+
+from ...catalog import Playbook
+from ...catalog.spelling import join_words, percent
+from ...engine import FactChecker, Prescription
+from ...engine.wording.figures import EVIDENCE
+from ...prompts import Prompt, load_prompt
+from ..models.client import ModelClient
+from ..models.failures import ProviderError
+from ..models.replies import Reply
+from ..models.steps import Steps
+from .variables import Profile, offer_in_words, profile_in_words, reason_in_words
+
+_LONGEST_DRAFT = 1_200
+
+
+@dataclass(frozen=True)
+class Rejection:
+    """Why a draft was turned down."""
+
+    cause: str
+    """For the prescription. It quotes nothing."""
+    problems: list[str]
+    """For the model."""
+
+
+class Writer:
+    """Has a model reword prescriptions: one draft, at most one repair, then the built-in words."""
+
+    def __init__(self, playbook: Playbook, client: ModelClient, prompt: Prompt) -> None:
+        self._playbook, self._client, self._prompt = playbook, client, prompt
+        self._repair, self._checker = load_prompt("repair"), FactChecker(playbook)
+
+    def reword(self, prescription: Prescription, profile: Profile) -> Steps[Prescription]:
+        """Give the prescription with the best explanation that passes, and who wrote it."""
+        messages, note = self.request(prescription, profile), None
+        for wording in ("model", "repaired"):
+            try:
+                reply = yield from self._client.ask(messages)
+            except ProviderError as error:
+                note = (
+                    f"{note} No repair arrived: {error}." if note else f"No draft arrived: {error}."
+                )
+                break
+            rejection = self._review(reply, prescription, profile)
+            if rejection is None:
+                text = " ".join(reply.text.split())
+                update = {"explanation": text, "wording": wording, "wording_note": note}
+                return prescription.model_copy(update=update)
+            note = f"{note} The repair" if note else "The first draft"
+            note += f" {rejection.cause}."
+            faults = "\n".join(f"- {problem}" for problem in rejection.problems)
+            repair = self._repair.messages({"problems": faults, "noun": self._playbook.noun})
+            messages = [*messages, AIMessage(reply.text[:_LONGEST_DRAFT] or "(nothing)"), *repair]
+        return prescription.model_copy(update={"wording": "replaced", "wording_note": note})
+
+    def request(self, prescription: Prescription, profile: Profile) -> list[BaseMessage]:
+        """Build the request for a first draft."""
+        return self._prompt.messages(explain_variables(self._playbook, prescription, profile))
+
+    def _review(
+        self, reply: Reply, prescription: Prescription, profile: Profile
+    ) -> Rejection | None:
+        if reply.is_cut or len(reply.text) > _LONGEST_DRAFT:
+            return Rejection("was cut short or too long", ["It was too long."])
+        verdict = self._checker.check(
+            reply.text, customer=profile, action=prescription.action, figures=figures(prescription)
+        )
+        if not verdict.ok:
+            cause = f"failed the fact check with {join_words(verdict.faults)}"
+            return Rejection(cause, verdict.problems)
+        if not verdict.claims:
+            cause = f"said nothing of the {self._playbook.noun} or the offer"
+            return Rejection(cause, [f"It {cause}."])
+        return None
+
+
+def explain_variables(
+    playbook: Playbook, prescription: Prescription, profile: Profile
+) -> dict[str, str]:
+    """Give all that a writer or a judge is told about a prescription that makes an offer."""
+    offer, reason = prescription.offer, playbook.reason(prescription.reason or "")
+    assert offer is not None
+    if playbook.action(offer.action).family in reason.answered_by:
+        fit = "The offer answers the pattern."
+    else:
+        gap = f"does not address {reason.concern or reason.title}, but " if reason.when else ""
+        fit = f"The offer {gap}is the strongest one for its cost."
+    return {
+        "noun": playbook.noun,
+        "profile": profile_in_words(playbook, profile),
+        "risk": percent(prescription.risk or 0),
+        "reason": reason_in_words(playbook, reason.id, prescription.conditions),
+        "offer": offer_in_words(playbook, offer.action),
+        "evidence": f"{offer.evidence} ({EVIDENCE[offer.evidence]})",
+        "fit": fit,
+    }
+
+
+def figures(prescription: Prescription) -> list[float]:
+    """Give the computed numbers that an explanation may quote."""
+    offer = prescription.offer
+    return [prescription.risk or 0, *([offer.risk_drop] if offer else [])]

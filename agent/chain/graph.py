@@ -1,0 +1,149 @@
+"""The chain as a graph whose shape enforces the order of its steps.
+
+    retrieve -+-> simulate -+-> explain
+              +-> reason ---+
+
+Each step declares its input. The reason step's has no place for the chosen offer, and the
+explain step waits for both of the others.
+"""
+
+from collections.abc import Callable
+from os import PathLike
+from typing import Any, Literal
+
+from langchain_core.language_models import BaseChatModel
+from langchain_core.retrievers import RetrieverLike
+from langchain_core.runnables import Runnable, RunnableConfig, RunnableLambda, ensure_config
+from langgraph.graph import START, StateGraph
+
+from ...catalog import CarreError
+from ...engine import Advisor, Prescription
+from ...engine.stages import Candidates
+from ...engine.tables.book import Record, code_record, identify
+from ...prompts import Prompt, load_prompt
+from ...tools import ActionRetriever
+from ..models.client import ModelClient
+from ..models.steps import Steps, arun, run
+from .explaining import Writer
+from .nodes import Nodes, ReasonInput, SimulateInput, State
+
+_PAPERS_DEPTH = 5
+
+
+class PrescriptionChain(Runnable[Record, Prescription]):
+    """A Runnable from a customer's record to a `Prescription`.
+
+    The record is cut down to its declared, unprotected columns before the graph starts, so that
+    callbacks and traces never see the rest. Offers to leave out go in the config, as
+    `{"configurable": {"declined": [...]}}`.
+    """
+
+    name = "prescription_chain"
+
+    def __init__(self, advisor: Advisor, graph: Runnable[Any, Any]) -> None:
+        self.advisor, self.graph = advisor, graph
+
+    def invoke(
+        self, input: Record, config: RunnableConfig | None = None, **kwargs: Any
+    ) -> Prescription:
+        """Prescribe for one customer."""
+        state = self._start(input, config)
+        return self._finish(input, state and self.graph.invoke(state, config))
+
+    async def ainvoke(
+        self, input: Record, config: RunnableConfig | None = None, **kwargs: Any
+    ) -> Prescription:
+        """Prescribe for one customer."""
+        state = self._start(input, config)
+        return self._finish(input, state and await self.graph.ainvoke(state, config))
+
+    def get_graph(self, config: RunnableConfig | None = None) -> Any:
+        """Give the steps, for drawing."""
+        return self.graph.get_graph(config)
+
+    def _start(self, record: Record, config: RunnableConfig | None) -> SimulateInput | None:
+        if code_record(record, self.advisor.playbook).problems:
+            return None
+        declined = ensure_config(config).get("configurable", {}).get("declined", [])
+        return {"profile": self.advisor.profile(record), "documents": {}, "declined": declined}
+
+    def _finish(self, record: Record, state: State | None) -> Prescription:
+        if state is None:
+            return self.advisor.advise(record)
+        customer_id, has_left = identify(record, self.advisor.playbook)
+        known = {"customer_id": customer_id, "already_left": has_left}
+        return state["prescription"].model_copy(update=known)
+
+
+def create_prescription_chain(
+    advisor: Advisor,
+    model: BaseChatModel | ModelClient | str | None = None,
+    *,
+    retriever: RetrieverLike | None = None,
+    candidates: Candidates | None = None,
+    reason_by: Literal["rules", "llm"] = "rules",
+    reason_prompt: str | PathLike[str] | Prompt = "v3",
+    explain_prompt: str | PathLike[str] | Prompt = "explain",
+) -> PrescriptionChain:
+    """Build the chain. Code makes every decision, and a model only words the explanation.
+
+    A draft is fact-checked, repaired once if it fails, and then replaced by the built-in
+    explanation, as it is when the provider fails. `Prescription.wording` says which happened.
+
+    Args:
+        advisor: Makes the decisions.
+        model: Any chat model, or `provider:name`. With None, nothing leaves the machine.
+        retriever: Shortlists the actions from a customer's query. A document names its action by
+            its id, a metadata value or its text.
+        candidates: Without a retriever, the shortlist in place of the playbook's.
+        reason_by: With `"llm"`, the model also applies the reason rules, at the cost of a second
+            call. Its answer is recorded, and the reason delivered is still the rules'.
+        reason_prompt: A built-in name or a file.
+        explain_prompt: A built-in name or a file.
+
+    Raises:
+        ModelSetupError: From a call, if the provider refuses the key or the model's name.
+    """
+    if reason_by not in {"rules", "llm"} or (reason_by == "llm" and model is None):
+        raise CarreError("reason_by is 'rules' or, when there is a model, 'llm'.")
+    client = model if model is None or isinstance(model, ModelClient) else ModelClient(model)
+    explaining = load_prompt(explain_prompt, "explain")
+    nodes = Nodes(
+        advisor,
+        candidates,
+        shortlists=retriever is not None,
+        reasoner=client if reason_by == "llm" else None,
+        reason_prompt=load_prompt(reason_prompt, "reason"),
+        writer=client and Writer(advisor.playbook, client, explaining),
+    )
+    if retriever is None and nodes.reasoner:
+        depth = candidates or advisor.playbook.retrieval.candidates
+        k = depth if isinstance(depth, int) else _PAPERS_DEPTH
+        retriever = ActionRetriever(playbook=advisor.playbook, k=k)
+
+    graph = StateGraph(State)
+    graph.add_node("simulate", nodes.simulate, input_schema=SimulateInput)
+    graph.add_node("reason", _either_way(nodes.reason), input_schema=ReasonInput)
+    graph.add_node("explain", _either_way(nodes.explain))
+    first = START
+    if retriever is not None:
+        first = "retrieve"
+        graph.add_node(first, RunnableLambda(nodes.query) | retriever | nodes.shortlist)
+        graph.add_edge(START, first)
+    graph.add_edge(first, "simulate").add_edge(first, "reason")
+    graph.add_edge(["simulate", "reason"], "explain")
+    return PrescriptionChain(
+        advisor, graph.compile(checkpointer=False, name=PrescriptionChain.name)
+    )
+
+
+def _either_way(steps: Callable[[Any], Steps[Any]]) -> Runnable[Any, Any]:
+    """Make a node that calls its model sync or async, as the graph is called."""
+
+    def sync(state: Any, config: RunnableConfig) -> Any:
+        return run(steps(state), config)
+
+    async def asynchronous(state: Any, config: RunnableConfig) -> Any:
+        return await arun(steps(state), config)
+
+    return RunnableLambda(sync, asynchronous, name=steps.__name__)

@@ -1,0 +1,110 @@
+"""The steps of the chain, and what each is allowed to see."""
+
+import re
+from dataclasses import dataclass
+from typing import Any, TypedDict
+
+from langchain_core.documents import Document
+
+from ...catalog import NO_ACTION, CarreError
+from ...engine import Advisor, Prescription
+from ...engine.prescription import ModelReason
+from ...engine.stages import Candidates
+from ...prompts import Prompt
+from ..models.client import ModelClient
+from ..models.failures import ProviderError
+from ..models.steps import Steps
+from .explaining import Writer
+from .reasoning import read_reason, reason_request
+from .variables import Profile
+
+
+class ReasonInput(TypedDict):
+    """All that the reason step is given."""
+
+    profile: Profile
+    documents: dict[str, str]
+    """The retrieved actions' texts, by id."""
+
+
+class SimulateInput(ReasonInput):
+    """All that the simulate step is given."""
+
+    declined: list[str]
+
+
+class Reasoning(TypedDict):
+    """The rules' verdict and, if a model was asked too, its answer."""
+
+    reason: str
+    conditions: list[str]
+    model_reason: ModelReason | None
+
+
+class State(SimulateInput):
+    """The graph's state. It has no id and no protected column, and never holds a draft."""
+
+    prescription: Prescription
+    reasoning: Reasoning
+
+
+@dataclass(frozen=True)
+class Nodes:
+    """The work of each node."""
+
+    advisor: Advisor
+    candidates: Candidates | None
+    shortlists: bool
+    """Whether the retrieved documents limit the offers, or are only context for the reason."""
+    reasoner: ModelClient | None
+    reason_prompt: Prompt
+    writer: Writer | None
+
+    def query(self, state: ReasonInput) -> str:
+        """Describe the customer to the retriever."""
+        return self.advisor.query(state["profile"])
+
+    def shortlist(self, documents: list[Document]) -> dict[str, Any]:
+        """Key the retrieved documents by the action that each is about."""
+        named = ((self._action_of(document), document.page_content) for document in documents)
+        texts = {action_id: text for action_id, text in named if action_id}
+        if documents and not texts:
+            raise CarreError("No retrieved document names an action. Put its id in the metadata.")
+        return {"documents": texts}
+
+    def simulate(self, state: SimulateInput) -> dict[str, Any]:
+        """Rank the offers and choose one."""
+        shortlist = [*state["documents"]] if self.shortlists else self.candidates
+        advised = self.advisor.advise(state["profile"], state["declined"], candidates=shortlist)
+        return {"prescription": advised}
+
+    def reason(self, state: ReasonInput) -> Steps[dict[str, Any]]:
+        """Apply the rules, and record what a model makes of them if one is asked."""
+        profile, documents, answer = state["profile"], state["documents"], None
+        found = self.advisor.diagnose(profile)
+        if self.reasoner:
+            request = reason_request(
+                self.reason_prompt, self.advisor.playbook, profile, found.risk, documents
+            )
+            try:
+                reply = yield from self.reasoner.ask(request)
+                answer = read_reason(reply, self.advisor.playbook, documents, found.reason)
+            except ProviderError as error:
+                answer = ModelReason(error=str(error))
+        reasoning = Reasoning(reason=found.reason, conditions=found.conditions, model_reason=answer)
+        return {"reasoning": reasoning}
+
+    def explain(self, state: State) -> Steps[dict[str, Any]]:
+        """Join the reason to the offer, and have a model word them if there is one."""
+        prescription = state["prescription"].model_copy(update=state["reasoning"])
+        if self.writer and prescription.action != NO_ACTION:
+            prescription = yield from self.writer.reword(prescription, state["profile"])
+        return {"prescription": prescription}
+
+    def _action_of(self, document: Document) -> str | None:
+        ids = [action.id for action in self.advisor.playbook.actions]
+        words = re.findall(r"[\w-]+", document.page_content)
+        return next(
+            (each for each in (document.id, *document.metadata.values(), *words) if each in ids),
+            None,
+        )

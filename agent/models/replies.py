@@ -1,0 +1,69 @@
+"""A model's reply, and the folder in which replies are kept between runs."""
+
+import hashlib
+import json
+import re
+from pathlib import Path
+from typing import Any, Self
+
+from langchain_core.messages import BaseMessage
+from pydantic import BaseModel, ValidationError
+
+from ...engine.files import replacing
+
+# Some servers leave out the opening tag, and a cut reply lacks the closing one.
+_THINKING = re.compile(r"\A.*</think>|<think>.*\Z", re.DOTALL)
+
+
+class Reply(BaseModel, frozen=True):
+    """What a model said, without its thinking."""
+
+    text: str
+    is_cut: bool = False
+    """It ran into the token cap or a filter. The clients report that as success."""
+    input_tokens: int = 0
+    output_tokens: int = 0
+    seconds: float = 0
+    logprobs: list[dict[str, Any]] | None = None
+    cached: bool = False
+
+    @classmethod
+    def of(cls, message: BaseMessage | str, seconds: float) -> Self:
+        """Read a LangChain message."""
+        details = getattr(message, "response_metadata", {})
+        ending = details.get("finish_reason") or details.get("stop_reason")
+        usage = getattr(message, "usage_metadata", None) or {}
+        return cls(
+            text=_THINKING.sub("", message if isinstance(message, str) else message.text).strip(),
+            is_cut=ending in {"length", "max_tokens", "content_filter"},
+            input_tokens=usage.get("input_tokens", 0),
+            output_tokens=usage.get("output_tokens", 0),
+            seconds=seconds,
+            logprobs=(details.get("logprobs") or {}).get("content"),
+        )
+
+
+class ReplyCache:
+    """Replies on disk, a file each, so that a run killed at any moment loses none that arrived."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def get(self, request: Any) -> Reply | None:
+        """Give the reply to a request, if a sound copy is kept."""
+        try:
+            reply = Reply.model_validate_json(self._path(request).read_bytes())
+        except (FileNotFoundError, ValidationError):
+            return None
+        return reply.model_copy(update={"cached": True})
+
+    def put(self, request: Any, reply: Reply) -> None:
+        """Keep a reply, unless it is cut or empty and so may come out better next time."""
+        if reply.text and not reply.is_cut:
+            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with replacing(self._path(request)) as scratch:
+                scratch.write_text(reply.model_dump_json(), encoding="utf-8")
+
+    def _path(self, request: Any) -> Path:
+        key = hashlib.sha256(json.dumps(request, sort_keys=True, default=str).encode()).hexdigest()
+        return self._folder / key[:2] / f"{key}.json"

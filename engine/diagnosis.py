@@ -1,0 +1,44 @@
+"""Why a customer might leave: the rule that holds, and what the model leans on."""
+
+from pydantic import BaseModel
+
+from .stages import Stages
+from .tables.book import Customers
+
+_DRIVERS = 4
+
+
+class Driver(BaseModel, frozen=True):
+    """One column's push on a customer's risk."""
+
+    column: str
+    label: str
+    value: str
+    log_odds: float
+    """Its SHAP value. Positive is towards leaving."""
+
+
+class Diagnosis(BaseModel, frozen=True):
+    """A customer's reason and strongest drivers. Both are patterns, not proven causes."""
+
+    risk: float
+    reason: str
+    conditions: list[str]
+    drivers: list[Driver]
+
+
+def diagnose(stages: Stages, customer: Customers) -> Diagnosis:
+    """Diagnose one coded customer."""
+    playbook, position = stages.playbook, stages.rules.classify(customer).item()
+    values = {name: value.item() for name, value in stages.model.drivers(customer)[1].items()}
+    drivers = []
+    for name in sorted(values, key=lambda name: -abs(values[name]))[:_DRIVERS]:
+        column, cell = playbook.column(name), customer[name].item()
+        shown = column.show(cell) if column.known(cell) else "not known"
+        drivers.append(Driver(column=name, label=column.title, value=shown, log_odds=values[name]))
+    return Diagnosis(
+        risk=stages.model.predict(customer)[0].item(),
+        reason=playbook.reasons[position].id,
+        conditions=stages.rules.evidence(position, customer),
+        drivers=drivers,
+    )

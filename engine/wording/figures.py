@@ -1,0 +1,29 @@
+"""Words a risk drop, always with its evidence."""
+
+from ...catalog import NetValue, Playbook
+from ...catalog.spelling import money, percent
+from ..offers.simulation import Evidence
+from ..prescription import Offer
+
+EVIDENCE: dict[Evidence, str] = {
+    "assumed": "declared in the playbook",
+    "modelled": "an association in the data, not a proven effect",
+    "measured": "learned from a randomized campaign",
+}
+
+
+def word_effect(risk: float, drop: float, evidence: Evidence) -> str:
+    """Word what accepting would do to the risk."""
+    if drop == 0 and evidence == "modelled":
+        return f"the model sees no effect on the risk of {percent(risk)}"
+    return f"risk {percent(risk)} -> {percent(risk - drop)} ({evidence})"
+
+
+def word_offer(playbook: Playbook, offer: Offer, risk: float) -> str:
+    """Word an offer on one line, with its effect and its score."""
+    policy, score = playbook.policy, f"score {offer.score:.3f}"
+    if isinstance(policy, NetValue):
+        basis = " (illustrative)" if policy.illustrative else ""
+        score = f"expected net value {money(offer.score, policy.currency, 2)}{basis}"
+    effect = word_effect(risk, offer.risk_drop, offer.evidence)
+    return f"{offer.action}, {offer.label}: {effect}; {score}"

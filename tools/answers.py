@@ -1,0 +1,184 @@
+"""What each tool answers: a few lines for a model to read, and the same facts as JSON."""
+
+from typing import Any, Literal
+
+from ..catalog import NO_ACTION, CarreError
+from ..catalog.spelling import percent
+from ..engine import Prescription
+from ..engine.desk import Desk
+from ..engine.tables.book import Record
+from ..engine.wording.figures import EVIDENCE, word_effect, word_offer
+
+Answer = tuple[str, dict[str, Any]]
+Values = dict[str, Any]
+
+
+def get_customer(desk: Desk, customer_id: str) -> Answer:
+    """Look up one {noun}: their profile and their risk of leaving."""
+    record, prescription = _advise(desk, customer_id)
+    profile, column = desk.advisor.profile(record), desk.playbook.column
+    facts = [f"{column(name).title}: {column(name).word(value)}" for name, value in profile.items()]
+    about = prescription.model_dump(include={"customer_id", "risk", "already_left"})
+    return _lines(_heading(desk, prescription), "; ".join(facts)), about | {"profile": profile}
+
+
+def diagnose(desk: Desk, customer_id: str) -> Answer:
+    """Say why one {noun} might leave: the rule that holds, and what drives their risk."""
+    record, prescription = _advise(desk, customer_id)
+    diagnosis = desk.advisor.diagnose(record)
+    drivers = (
+        f"{driver.label} {driver.value} ({'raises' if driver.log_odds > 0 else 'lowers'} it)"
+        for driver in diagnosis.drivers
+    )
+    text = _lines(
+        _heading(desk, prescription),
+        _reason(desk, prescription),
+        f"Main drivers of the risk: {'; '.join(drivers)}.",
+        "These are patterns, not proven causes.",
+    )
+    return text, {"customer_id": prescription.customer_id} | diagnosis.model_dump(mode="json")
+
+
+def search_offers(
+    desk: Desk, query: str | None = None, customer_id: str | None = None, k: int = 3
+) -> Answer:
+    """Search the approved offers by meaning, for a complaint or a topic, for one {noun}, or both.
+
+    With a {noun}, only offers that they are eligible for are found. No other offers exist.
+    """
+    index, among = desk.advisor.stages.index, None
+    if customer_id:
+        record, prescription = _advise(desk, customer_id, candidates="all")
+        among = [offer.action for offer in prescription.offers]
+        query = query or desk.advisor.query(record)
+    if not query:
+        raise CarreError("Give a query, a customer_id, or both.")
+    found = index.nearest(query, k, among=among)
+    offers = [
+        {"action": action.id, "label": action.label, "similarity": score} for action, score in found
+    ]
+    lines = [
+        f"{action.id}, {action.label}. {action.suits or ''} "
+        f"Eligible when: {' and '.join(map(str, action.eligible)) or 'always'}."
+        for action, _ in found
+    ]
+    heading = "Nearest offers, which may not answer the query:" if found else "No offer is open."
+    return _lines(heading, *lines), {"offers": offers}
+
+
+def simulate(
+    desk: Desk, customer_id: str, action: str | None = None, changes: Values | None = None
+) -> Answer:
+    """Say what an offer, some changes to their profile, or both would do to one {noun}'s risk."""
+    changes = _given(changes)
+    if not action and not changes:
+        raise CarreError(
+            "Give an action, changes, or both. To compare offers, use recommend_offers."
+        )
+    record, prescription = _advise(desk, customer_id)
+    result, column = desk.advisor.what_if(record, changes, action=action), desk.playbook.column
+    made = [
+        f"{column(name).title} {column(name).word(new)}" for name, new in result.changes.items()
+    ]
+    what = ", ".join(made or result.actions) or "no change, as the profile is already so"
+    text = _lines(
+        _heading(desk, prescription),
+        f"With {what}: {word_effect(result.risk, result.risk_drop, result.evidence)}.",
+        f"{result.evidence.capitalize()} means {EVIDENCE[result.evidence]}.",
+        *(f"They are not eligible for {each}, so do not offer it." for each in result.ineligible),
+        None if result.actions or not made else "This is not an approved offer.",
+    )
+    return text, {"customer_id": prescription.customer_id} | result.model_dump(mode="json")
+
+
+def recommend_offers(desk: Desk, customer_id: str, declined: list[str] | None = None) -> Answer:
+    """Rank the offers that are open to one {noun}, best first, leaving out any they declined."""
+    _, prescription = _advise(desk, customer_id, declined=declined or ())
+    ranked = [
+        f"{rank}. {word_offer(desk.playbook, offer, prescription.risk or 0)}"
+        for rank, offer in enumerate(prescription.offers, start=1)
+    ]
+    text = _lines(_heading(desk, prescription), _verdict(prescription), *ranked)
+    fields = {"customer_id", "risk", "reason", "action", "offers", "already_left"}
+    return text, prescription.model_dump(mode="json", include=fields)
+
+
+def explain_offer(
+    desk: Desk, customer_id: str, action: str | None = None, declined: list[str] | None = None
+) -> Answer:
+    """Give one {noun}'s reason, why an offer suits them, and words to say to them.
+
+    It explains the best offer unless an action is named. Only the words to say are for the {noun}.
+    """
+    record, best = _advise(desk, customer_id, declined=declined or ())
+    wanted = action or next((offer.action for offer in best.offers), None)
+    explained = desk.advisor.advise(record, declined or (), action=wanted) if wanted else best
+    explained = explained.model_copy(update={"customer_id": best.customer_id})
+    text = _lines(
+        _heading(desk, best),
+        _reason(desk, best),
+        None if explained.action == best.action != NO_ACTION else _verdict(best),
+        f"Explanation: {explained.explanation}",
+        explained.script and f"Say: {explained.script}",
+    )
+    return text, explained.model_dump(mode="json", exclude={"model_reason", "wording_note"})
+
+
+def list_at_risk(
+    desk: Desk,
+    n: int = 10,
+    order: Literal["risk", "score"] | None = None,
+    reason: str | None = None,
+    action: str | None = None,
+    where: Values | None = None,
+) -> Answer:
+    """List whom to call next, with each one's best offer. Those who have left are never listed."""
+    listed, matching = desk.call_list(
+        n, order=order or "risk", reason=reason, action=action, where=_given(where)
+    )
+    lines = [
+        f"{row['customer_id']}: risk {percent(row['risk'])}, {row['reason']}, offer {row['action']}"
+        for row in listed
+    ]
+    heading = f"{len(listed)} of {matching:,} current {desk.playbook.noun}s, by {order or 'risk'}:"
+    return _lines(heading, *lines), {"customers": listed, "matching": matching}
+
+
+def _advise(desk: Desk, customer_id: str, **options: Any) -> tuple[Record, Prescription]:
+    record = desk.find(customer_id)
+    prescription = desk.advisor.advise(record, **options)
+    if prescription.problem:
+        raise CarreError(
+            f"This row cannot be trusted: {prescription.problem}. It needs correcting."
+        )
+    known_as = prescription.customer_id or customer_id
+    return record, prescription.model_copy(update={"customer_id": known_as})
+
+
+def _given(values: Values | None) -> Values:
+    """Models often send every key of a schema, with null for those that they do not mean."""
+    return {name: value for name, value in (values or {}).items() if value is not None}
+
+
+def _heading(desk: Desk, prescription: Prescription) -> str:
+    who = f"{desk.playbook.noun.capitalize()} {prescription.customer_id}"
+    gone = " They have already left." if prescription.already_left else ""
+    return f"{who}: {percent(prescription.risk or 0)} risk of leaving.{gone}"
+
+
+def _reason(desk: Desk, prescription: Prescription) -> str:
+    reason = desk.playbook.reason(prescription.reason or "")
+    held = "; ".join(prescription.conditions) or "no other rule holds"
+    return f"Reason: {reason.id} ({reason.title}), as {held}."
+
+
+def _verdict(prescription: Prescription) -> str:
+    if prescription.action != NO_ACTION:
+        return f"The best offer is {prescription.action}."
+    if prescription.offers:
+        return "No offer is worth making unprompted. Use one only if they ask to leave."
+    return "No offer is open to them."
+
+
+def _lines(*lines: str | None) -> str:
+    return "\n".join(filter(None, lines))

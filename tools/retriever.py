@@ -1,0 +1,64 @@
+"""The action documents behind LangChain's retriever interface."""
+
+from collections.abc import Collection
+from functools import cached_property, partial
+from typing import Any
+
+from langchain_core.callbacks import CallbackManagerForRetrieverRun
+from langchain_core.documents import Document
+from langchain_core.retrievers import BaseRetriever
+from langchain_core.runnables import run_in_executor
+from pydantic import PositiveInt, model_validator
+
+from ..catalog import Action, Playbook
+from ..engine.retrieval import ActionIndex
+
+
+def action_document(action: Action, **metadata: Any) -> Document:
+    """Give an action as a document. Its id is the action's, and stands in its metadata too."""
+    about = {"action": action.id, "family": action.family, "label": action.label}
+    return Document(action.document, id=action.id, metadata=about | metadata)
+
+
+class ActionRetriever(BaseRetriever):
+    """Finds a playbook's actions by meaning, with FAISS and a local embedding model.
+
+    `invoke` takes `k`, and `among`, the ids of the only actions to consider. Each document has
+    its cosine similarity under `metadata["score"]`.
+    """
+
+    playbook: Playbook
+    k: PositiveInt = 5
+
+    @model_validator(mode="before")
+    @classmethod
+    def _take_an_advisors_playbook(cls, data: Any) -> Any:
+        if isinstance(data, dict) and "advisor" in data:
+            return {"playbook": data["advisor"].playbook, **data}
+        return data
+
+    @property
+    def documents(self) -> list[Document]:
+        """Every action, ready for a vector store of your own."""
+        return [action_document(action) for action in self.playbook.actions]
+
+    @cached_property
+    def _index(self) -> ActionIndex:
+        return ActionIndex(self.playbook)
+
+    def _get_relevant_documents(
+        self,
+        query: str,
+        *,
+        run_manager: CallbackManagerForRetrieverRun,
+        k: int | None = None,
+        among: Collection[str] | None = None,
+    ) -> list[Document]:
+        found = self._index.nearest(query, k or self.k, among=among)
+        return [action_document(action, score=score) for action, score in found]
+
+    async def _aget_relevant_documents(
+        self, query: str, *, run_manager: Any, **options: Any
+    ) -> Any:
+        search = partial(self._get_relevant_documents, run_manager=run_manager.get_sync())
+        return await run_in_executor(None, search, query, **options)

@@ -1,0 +1,112 @@
+"""Builds the tools for one advisor and its customers."""
+
+from collections.abc import Callable
+from functools import cached_property
+from inspect import getdoc
+from typing import Any, Literal
+
+from langchain_core.tools import BaseTool, BaseToolkit, StructuredTool, ToolException
+from pydantic import ConfigDict, SkipValidation, create_model
+
+from ..catalog import CarreError, Category
+from ..engine import Advisor
+from ..engine.desk import CustomerSource, Desk
+from ..engine.tables.lookup import UnknownCustomerError
+from . import answers, arguments
+from .arguments import optional
+
+_ARGUMENTS = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+
+
+class RetentionToolkit(BaseToolkit):
+    """Tools that answer who is at risk, why, what to offer and what to say.
+
+    Each returns short text and a JSON artifact, and works sync and async. A bad call comes back
+    as a message that says how to put it right. No result holds a protected or undeclared column.
+
+    Example:
+        >>> from carre.catalog import sample_customers
+        >>> customers = sample_customers(2_000)
+        >>> toolkit = RetentionToolkit(advisor=Advisor.fit(customers, "telco"), customers=customers)
+        >>> toolkit.get_tools()[0].name
+        'get_customer'
+    """
+
+    model_config = ConfigDict(arbitrary_types_allowed=True)
+
+    advisor: Advisor
+    customers: SkipValidation[CustomerSource]
+    """A table, or your own mapping or function from an id to a record. `list_at_risk` needs a
+    table, and is left out without one."""
+    ledger: None = None
+
+    @cached_property
+    def desk(self) -> Desk:
+        """What the tools share."""
+        return Desk(self.advisor, self.customers)
+
+    def get_tools(self) -> list[BaseTool]:
+        """Build the tools, with argument schemas drawn from the playbook."""
+        playbook = self.advisor.playbook
+        customer, action = arguments.customer_id(playbook), arguments.action(playbook)
+        declined = optional(list[action], "Offers that they have turned down.")
+        columns = playbook.inputs.values()
+        levels = [column for column in columns if isinstance(column, Category)]
+        tools = [
+            self._tool(answers.get_customer, customer_id=customer),
+            self._tool(answers.diagnose, customer_id=customer),
+            self._tool(
+                answers.search_offers,
+                query=optional(str, "A complaint or a topic, in plain words."),
+                customer_id=optional(customer, f"The id of a {playbook.noun}, if one was given."),
+                k=arguments.count(3),
+            ),
+            self._tool(
+                answers.simulate,
+                customer_id=customer,
+                action=optional(action, "An offer to take as accepted."),
+                changes=optional(arguments.values_by_column(columns), "Only what would change."),
+            ),
+            self._tool(answers.recommend_offers, customer_id=customer, declined=declined),
+            self._tool(
+                answers.explain_offer,
+                customer_id=customer,
+                action=optional(action, "The offer to explain, if not the best one."),
+                declined=declined,
+            ),
+        ]
+        listing = self._tool(
+            answers.list_at_risk,
+            n=arguments.count(10),
+            order=optional(Literal["risk", "score"], "Riskiest first, or best offers first."),
+            reason=optional(arguments.one_of(r.id for r in playbook.reasons), "Only this reason."),
+            action=optional(action, "Only those whose best offer this is."),
+            where=optional(arguments.values_by_column(levels), "Only those with these values."),
+        )
+        return tools if self.desk.frame is None else [*tools, listing]
+
+    def _tool(self, answer: Callable[..., answers.Answer], **fields: Any) -> BaseTool:
+        desk = self.desk
+
+        def run(**given: Any) -> answers.Answer:
+            try:
+                return answer(desk, **given)
+            except UnknownCustomerError as error:
+                raise ToolException(f"{error} Ask for the right id; do not guess.") from error
+            except CarreError as error:
+                raise ToolException(str(error)) from error
+
+        return StructuredTool.from_function(
+            run,
+            name=answer.__name__,
+            description=(getdoc(answer) or "").replace("{noun}", desk.playbook.noun),
+            args_schema=create_model(answer.__name__, __config__=_ARGUMENTS, **fields),
+            response_format="content_and_artifact",
+            handle_tool_error=True,
+            handle_validation_error=lambda error: _describe(error, fields),
+        )
+
+
+def _describe(error: Any, fields: dict[str, Any]) -> str:
+    faults = (f"{'.'.join(map(str, each['loc'][:2]))}: {each['msg']}" for each in error.errors())
+    return f"Bad arguments ({'; '.join(faults)}). This tool takes: {', '.join(fields)}."
