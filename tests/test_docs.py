@@ -2,7 +2,7 @@
 
 On a page, `python` blocks share one namespace, and `carre` lines of `sh` blocks run in order
 between them. A block whose fence ends in `no-run` needs something from outside. A fence that ends
-in `title=NAME` is written to that file.
+in `title=NAME` is written to that file. Hosted models are stood in for on loopback.
 """
 
 import doctest
@@ -20,7 +20,11 @@ BLOCK = re.compile(r"^```(\w+)([^\n]*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 @pytest.mark.downloads
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_a_pages_examples_run(page, carre, capsys):
+def test_a_pages_examples_run(page, carre, capsys, provider, monkeypatch):
+    for redirect in ["OPENAI_BASE_URL", "GROQ_API_BASE"]:
+        monkeypatch.setenv(redirect, provider.url)
+    monkeypatch.setenv("OPENAI_API_KEY", "unused")
+    provider.says("Reason: OTHER\nPlan: NONE\nScore: 4")
     namespace = {"__name__": "example"}
     for language, flags, code in BLOCK.findall(page.read_text()):
         if "title=" in flags:

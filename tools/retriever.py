@@ -6,18 +6,30 @@ from typing import Any
 
 from langchain_core.callbacks import CallbackManagerForRetrieverRun
 from langchain_core.documents import Document
+from langchain_core.embeddings import Embeddings
 from langchain_core.retrievers import BaseRetriever
 from langchain_core.runnables import run_in_executor
 from pydantic import PositiveInt, model_validator
 
 from ..catalog import Action, Playbook
-from ..engine.retrieval import ActionIndex
+from ..engine.retrieval import ActionIndex, embed
 
 
 def action_document(action: Action, **metadata: Any) -> Document:
     """Give an action as a document. Its id is the action's, and stands in its metadata too."""
     about = {"action": action.id, "family": action.family, "label": action.label}
     return Document(action.document, id=action.id, metadata=about | metadata)
+
+
+class _LocalEmbeddings(Embeddings):
+    def __init__(self, model: str) -> None:
+        self._model = model
+
+    def embed_documents(self, texts: list[str]) -> list[list[float]]:
+        return embed(texts, self._model).tolist()
+
+    def embed_query(self, text: str) -> list[float]:
+        return self.embed_documents([text])[0]
 
 
 class ActionRetriever(BaseRetriever):
@@ -41,6 +53,11 @@ class ActionRetriever(BaseRetriever):
     def documents(self) -> list[Document]:
         """Every action, ready for a vector store of your own."""
         return [action_document(action) for action in self.playbook.actions]
+
+    @property
+    def embeddings(self) -> Embeddings:
+        """The playbook's embedding model, ready for a vector store of your own."""
+        return _LocalEmbeddings(self.playbook.retrieval.model)
 
     @cached_property
     def _index(self) -> ActionIndex:

@@ -19,7 +19,7 @@ from langgraph.graph import START, StateGraph
 from ...catalog import CarreError
 from ...engine import Advisor, Prescription
 from ...engine.stages import Candidates
-from ...engine.tables.book import Record, code_record, identify
+from ...engine.tables.book import Record, identify
 from ...prompts import Prompt, load_prompt
 from ...tools import ActionRetriever
 from ..models.client import ModelClient
@@ -62,13 +62,16 @@ class PrescriptionChain(Runnable[Record, Prescription]):
         return self.graph.get_graph(config)
 
     def _start(self, record: Record, config: RunnableConfig | None) -> SimulateInput | None:
-        if code_record(record, self.advisor.playbook).problems:
+        try:
+            profile = self.advisor.profile(record)
+        except CarreError:
             return None
         declined = ensure_config(config).get("configurable", {}).get("declined", [])
-        return {"profile": self.advisor.profile(record), "documents": {}, "declined": declined}
+        return {"profile": profile, "documents": {}, "declined": declined}
 
     def _finish(self, record: Record, state: State | None) -> Prescription:
         if state is None:
+            # The row cannot be trusted, and `advise` says why.
             return self.advisor.advise(record)
         customer_id, has_left = identify(record, self.advisor.playbook)
         known = {"customer_id": customer_id, "already_left": has_left}
@@ -123,22 +126,26 @@ def create_prescription_chain(
 
     graph = StateGraph(State)
     graph.add_node("simulate", nodes.simulate, input_schema=SimulateInput)
-    graph.add_node("reason", _either_way(nodes.reason), input_schema=ReasonInput)
-    graph.add_node("explain", _either_way(nodes.explain))
+    graph.add_node("reason", _node(nodes.reason, nodes.reasoner), input_schema=ReasonInput)
+    graph.add_node("explain", _node(nodes.explain, nodes.writer))
     first = START
     if retriever is not None:
         first = "retrieve"
         graph.add_node(first, RunnableLambda(nodes.query) | retriever | nodes.shortlist)
         graph.add_edge(START, first)
-    graph.add_edge(first, "simulate").add_edge(first, "reason")
+    # The two run side by side when one waits on a model. Otherwise threads would only cost time.
+    graph.add_edge(first, "reason").add_edge(first if nodes.reasoner else "reason", "simulate")
     graph.add_edge(["simulate", "reason"], "explain")
     return PrescriptionChain(
         advisor, graph.compile(checkpointer=False, name=PrescriptionChain.name)
     )
 
 
-def _either_way(steps: Callable[[Any], Steps[Any]]) -> Runnable[Any, Any]:
+def _node(steps: Callable[[Any], Steps[Any]], caller: object | None) -> Any:
     """Make a node that calls its model sync or async, as the graph is called."""
+    if caller is None:
+        # With nothing to wait for, a plain function will do, and costs a millisecond less.
+        return lambda state: run(steps(state))
 
     def sync(state: Any, config: RunnableConfig) -> Any:
         return run(steps(state), config)

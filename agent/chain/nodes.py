@@ -10,6 +10,7 @@ from ...catalog import NO_ACTION, CarreError
 from ...engine import Advisor, Prescription
 from ...engine.prescription import ModelReason
 from ...engine.stages import Candidates
+from ...engine.tables.book import code_record
 from ...prompts import Prompt
 from ..models.client import ModelClient
 from ..models.failures import ProviderError
@@ -80,19 +81,20 @@ class Nodes:
 
     def reason(self, state: ReasonInput) -> Steps[dict[str, Any]]:
         """Apply the rules, and record what a model makes of them if one is asked."""
+        playbook, rules = self.advisor.playbook, self.advisor.stages.rules
         profile, documents, answer = state["profile"], state["documents"], None
-        found = self.advisor.diagnose(profile)
+        customer = code_record(profile, playbook).customers
+        position = rules.classify(customer).item()
+        reason, conditions = playbook.reasons[position].id, rules.evidence(position, customer)
         if self.reasoner:
-            request = reason_request(
-                self.reason_prompt, self.advisor.playbook, profile, found.risk, documents
-            )
+            risk = self.advisor.model.predict(customer)[0].item()
+            request = reason_request(self.reason_prompt, playbook, profile, risk, documents)
             try:
                 reply = yield from self.reasoner.ask(request)
-                answer = read_reason(reply, self.advisor.playbook, documents, found.reason)
+                answer = read_reason(reply, playbook, documents, reason)
             except ProviderError as error:
                 answer = ModelReason(error=str(error))
-        reasoning = Reasoning(reason=found.reason, conditions=found.conditions, model_reason=answer)
-        return {"reasoning": reasoning}
+        return {"reasoning": Reasoning(reason=reason, conditions=conditions, model_reason=answer)}
 
     def explain(self, state: State) -> Steps[dict[str, Any]]:
         """Join the reason to the offer, and have a model word them if there is one."""

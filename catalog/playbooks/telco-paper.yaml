@@ -58,12 +58,12 @@ columns:
     levels: *add-on
   - name: DeviceProtection
     label: device protection
-    words: [device/equipment cover/coverage/insurance/protection, device/equipment ... covered/protected/insured, cover/coverage ... device/equipment, protection plan]
+    words: [device/equipment cover/coverage/insurance/protection, device/equipment ... covered/protected/insured, cover/coverage/protection/insurance for/on ... device/equipment, protection plan]
     type: category
     levels: *add-on
   - name: TechSupport
     label: tech support
-    words: [technical support, support add on/plan/package]
+    words: [tech/technical support/help/assistance, help desk, support add on/plan/package]
     type: category
     levels: *add-on
     says: {"No": has no tech support, "Yes": has tech support}
@@ -272,7 +272,7 @@ phrases:
     words: [internet/DSL/fiber/broadband only, standalone DSL/internet]
   - column: MultipleLines
     is: "Yes"
-    words: [multiple/several/two/second/multi/additional/extra ... line, more than one line, more than one phone line, multiline]
+    words: [multiple/several/two/second/multi/additional/extra line, multiple/several/two/second/additional/extra phone/voice line, more than one line, more than one phone line, multiline]
   - column: MultipleLines
     is: "No"
     words: [single ... line, one line, one phone line]
@@ -288,9 +288,16 @@ phrases:
   - column: StreamingMovies
     is: "Yes"
     words: *both-streams
+  - {column: OnlineSecurity, is_not: "Yes", words: &bare [no add on, not ... any add on, no extra at all, not ... any extra at all]}
+  - {column: OnlineBackup, is_not: "Yes", words: *bare}
+  - {column: DeviceProtection, is_not: "Yes", words: *bare}
+  - {column: TechSupport, is_not: "Yes", words: *bare}
+  - {column: StreamingTV, is_not: "Yes", words: *bare}
+  - {column: StreamingMovies, is_not: "Yes", words: *bare}
   - column: Contract
     is: Month-to-month
     words:
+      - renew monthly
       - month by month
       - one/a month at a time
       - rolling/rolls
@@ -307,6 +314,9 @@ phrases:
   - column: Contract
     is: [One year, Two year]
     words: [fixed term, term contract/agreement/commitment, long term contract/agreement/commitment/plan, under contract, locked/tied in/into]
+  - column: Contract
+    is: One year
+    words: [renew annually/yearly, renew every/each year, year to/by year]
   - column: Contract
     is: Two year
     words: [longest contract/term/agreement/commitment]

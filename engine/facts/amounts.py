@@ -27,7 +27,8 @@ _RISK = words("risk probability likelihood chance likely churn churning leaving 
 _THRESHOLD = words("threshold cutoff minimum qualifying bar floor limit eligibility")
 _YEARLY = ("a year", "per year", "annual", "yearly", "12 months", "twelve months", "the year")
 _RATES = ("a month", "per ", "monthly", "each month", "every month")
-_ELAPSED = words("ago in into old after been since joined stayed")
+_ELAPSED = words("after been since joined stayed tenure")
+_SO_FAR = words("ago in into old")
 _AHEAD = words("next another further coming every each within follow")
 _FEW_FIGURES = 8
 
@@ -145,7 +146,8 @@ class _Claim:
             return own
         if "follow" in self._near(6, 0) or "back" in self._near(3, 0):
             return own
-        if _ELAPSED & near and not _AHEAD & near:
+        is_elapsed = _ELAPSED & self._near(4, 0) or _SO_FAR & self._near(0, 1)
+        if is_elapsed and not _AHEAD & near and "place" not in self._near(0, 2):
             return []
         is_subject = self.at <= 1 and bool((MODALS | {"is"}) & self._near(0, 1))
         is_ahead = bool((_AHEAD | _CHANGING) & {*self.clause.words})

@@ -19,10 +19,12 @@ PROPOSING = words(
     "suggestion recommend recommending recommended recommendation add adding addition switch "
     "switching move moving extend extending upgrade upgrading invite ask asking pitch present try "
     "consider encourage put putting get getting enroll enrolling introduce mention raise lead "
-    "promote discuss give giving apply make tell see start leaving"
+    "promote discuss give giving apply make tell see start leaving sound float steer push "
+    "nudge urge"
 )
 
 _BREAKS = words("; but so yet though although while whereas because since which who however")
+_FRONTING = words("with after at given on despite")
 _SUBJECTS = words("he she they we it there you i")
 _VERBS = (
     MODALS
@@ -170,7 +172,8 @@ def _boundaries(spelt: list[str]) -> Iterator[int]:
         if word in {",", "and", ":"}:
             segment = [*takewhile(lambda each: each not in _BREAKS | {",", "and"}, spelt[at + 1 :])]
             has_verb = bool(_VERBS & {*spelt[start:at]})
-            in_list = not has_verb and (word == "and" or spelt[at - 1] == following == MENTION)
+            is_subjects = spelt[at - 1] == following == MENTION and spelt[start] not in _FRONTING
+            in_list = not has_verb and (word == "and" or is_subjects)
             # ", and" ends a list only when an earlier comma began one.
             joins = word == "and" and has_verb and spelt[start + 1 : at].count(",") == 1
             cut = (

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ...catalog import Number
 from .case import Case, Finding, Terms
-from .clauses import Clause
+from .clauses import MENTION, QUANTITY, Clause
 from .stance import is_conditional
 from .tokens import stem, tokens
 
@@ -35,15 +35,15 @@ _GIFT = _any_of(
     r"(?<=is )free(?! (?:to|from|of (?!charge)))",
     r"complimentary|gratis|freebie|on the house|(?<!rely )(?<!relies )on us$|trial",
     r"(?:no|zero|without) (?:\w+ )?(?:charge|cost|fee)s?|costs? (?:\w+ )?nothing",
-    r"(?:throw|toss)\w* in",
+    r"(?:throw|toss)\w* in|sweeten\w*",
     # Money back, or money not owed.
     r"(?:waiv|refund|rebate|reimburs|backdat|retroactiv|forgiv)\w*|cash ?back",
     r"credit(?:s|ed|ing)?(?! (?:card|score|limit|for))",
     rf"writ\w+ off|(?:skip|wip)\w* {_gap(3)}(?:bill|payment|balance)",
     rf"(?:freez\w+|frozen|lock\w*|fix|guarantee\w*) {_WHOSE}(?:price|rate|pricing|bill)s?",
-    rf"(?:price|rate|bill) {_gap(3)}(?:freeze|frozen|lock|match|guarantee)\w*",
+    rf"(?:price|rate|bill) {_gap(3)}(?:freeze|frozen|lock|guarantee)\w*|price match\w*",
     # Rewards and goods.
-    r"(?:gift|voucher|coupon|bonus|prize|sweepstake|perk)\w*|tickets",
+    r"(?:gift|voucher|coupon|bonus|prize|sweepstake|perk)\w*|tickets|membership",
     r"(?:loyalty|reward) (?:points|program|scheme|tier)",
     rf"(?:an?|new|latest) {_gap(3)}(?:tablet|router|modem|smartphone|handset|laptop|iphone|ipad)",
     rf"(?:an?|new|latest) {_gap(3)}(?:speaker|extender|headphones|smartwatch)",
@@ -53,11 +53,15 @@ _GIFT = _any_of(
     rf"(?:upgrad|boost|doubl|increas|bump)\w* {_gap(3)}(?:speeds?|data|bandwidth|storage|gigabit)",
     r"(?:faster|higher) (?:\w+ )?(?:speeds?|tier)|speed (?:upgrade|boost|increase|bump)",
 )
+# What comes with an offer, when none of the next words is the playbook's, is a gift of some kind.
+_BUNDLED = re.compile(
+    rf"\b(?:comes?|bundled|packaged) with (?:an?|{QUANTITY})(?!(?: \S+){{0,3}} {MENTION})(?: \w+)+"
+)
 
 _OUTCOME = _any_of(
     r"(?:stay|leav|churn|cancel|retention|retain|los[et]|losing|keep|remain|loyal|risk)\w*",
     r"(?:defect|switch|renew|walk|depart|quit|attrition)\w*|go(?:ing)? (?:any|else)where",
-    r"customer(?= for)",
+    r"customer(?= for)|be (?:with us|here|around)",
 ).pattern
 _CERTAIN = _any_of(
     r"(?:certain|ensur|assur|definite|sure|inevitabl|permanent|eliminat)\w*|bound to|undoubtedly",
@@ -66,14 +70,14 @@ _CERTAIN = _any_of(
     r"(?:no|zero|any|all|every) (?:\w+ )?(?:chance|possibility|way|danger)",
 ).pattern
 _GUARANTEE = _any_of(
-    r"guarantee[sd]?|sure ?fire|foolproof|will never|(?:always|never) (?:works|fails)",
+    r"guarantee[sd]?|sure ?fire|foolproof|(?:will|can) never|(?:always|never) (?:works|fails)",
     rf"{_CERTAIN} {_gap(6)}{_OUTCOME}|{_OUTCOME} {_gap(5)}{_CERTAIN}",
     r"(?:will|can|going to) not (?:\w+ )?(?:leave|churn|cancel|lose|quit|go anywhere)",
     r"(?:he|she|they|customer) will (?:stay|remain)",
     r"(?:no|zero|(?:remove|end|erase)s? (?:all|any)) (?:churn )?risk",
 )
 _SOFTENING = _any_of(
-    r"not|nothing|nor|neither|than|instead|avoid|whether|hope\w*|likel\w+|odds|may|might|help\w*",
+    r"not|nothing|nobody|nor|neither|than|instead|avoid|whether|hope\w*|likel\w+|odds|may|might|help\w*",
     r"no(?! (?:chance|doubt|way|possib|risk|churn|danger))|never(?= $)",
     r"without(?! (?:a |any )?(?:doubt|fail|question))",
 )
@@ -98,6 +102,9 @@ def check_promises(clause: Clause, case: Case) -> Iterator[Finding]:
     for found in _held_out(_GIFT, text):
         supported = any(_says(terms.wording, found) for terms in offers)
         yield Finding(None if supported else f"“{found}” is a benefit, but {case.the_offer}")
+    for found in _held_out(_BUNDLED, " ".join(clause.words)):
+        supported = any(_says(terms.wording, found) for terms in offers)
+        yield Finding(None if supported else f"Something comes with it, but {case.the_offer}")
     for terms in case.catalog:
         # An action that changes no column can be known only by its label.
         label = re.sub(r"^(?:an?|the) ", "", " ".join(tokens(terms.action.label)))

@@ -46,6 +46,7 @@ _OFFSETS = dict.fromkeys(words("short shy away under below before from"), -1) | 
 )
 _BEFORE_A_SPAN = words("for after about around roughly nearly almost than over under just only of")
 _AFTER_A_SPAN = words("in into ago with of old long 's short shy since from")
+_REDUCTIONS = words("off price less reduction discount save")
 _WHOLE = words("full whole")
 _AHEAD = 8
 
@@ -135,7 +136,7 @@ def quantities_in(text: str) -> list[Quantity]:
 
 
 def _read(tokens: list[str], at: int) -> tuple[Quantity, int] | None:
-    read = _read_measure(tokens, at) or _read_idiom(tokens, at)
+    read = _read_fraction(tokens, at) or _read_measure(tokens, at) or _read_idiom(tokens, at)
     return read and (replace(read[0], text=" ".join(tokens[at : read[1]])), read[1])
 
 
@@ -199,7 +200,7 @@ def _read_idiom(tokens: list[str], at: int) -> tuple[Quantity, int] | None:
         return Quantity("", "time", 0, span=span), at + 2 + (second == "of")
     if word == "a" and (coin := _COINS.get(second, _MONEY.get(second))):
         return Quantity("", "money", coin), at + 2
-    return _read_nth(tokens, at) or _read_fraction(tokens, at)
+    return _read_nth(tokens, at)
 
 
 def _read_nth(tokens: list[str], at: int) -> tuple[Quantity, int] | None:
@@ -217,9 +218,12 @@ def _read_nth(tokens: list[str], at: int) -> tuple[Quantity, int] | None:
 def _read_fraction(tokens: list[str], at: int) -> tuple[Quantity, int] | None:
     if tokens[at] in {"halve", "halves", "halved", "halving"}:
         return Quantity("", "percent", 50, hedge="about"), at + 1
-    word_at = at + (tokens[at] == "a")
-    is_share = tokens[at - 1] in {"by", "in"} or tokens[word_at + 1] in {"off", "price", "less"}
-    if tokens[word_at] in FRACTIONS and is_share:
+    word_at = at + (tokens[at] in {"a", "one"})
+    is_share = tokens[at - 1] in {"by", "in"} or bool(
+        _REDUCTIONS & {*tokens[max(at - 2, 0) : at], *tokens[word_at + 1 : word_at + 3]}
+    )
+    is_time = tokens[word_at + 1] in MONTHS or tokens[word_at + 1 : word_at + 3] == ["a", "year"]
+    if tokens[word_at] in FRACTIONS and is_share and not is_time:
         return Quantity("", "percent", 100 * FRACTIONS[tokens[word_at]], hedge="about"), word_at + 1
     return None
 
@@ -231,6 +235,11 @@ def _with_offset(first: Quantity, end: int, tokens: list[str]) -> tuple[Quantity
         at += 1
     is_offset = tokens[end] in _OFFSETS and (first.firm or tokens[end] == "away")
     second = _read(tokens, at) if is_offset else None
+    if tokens[at - 1] == "of" == tokens[end] and first.kind == "money":
+        # "Within a dollar of $100".
+        second = _read(tokens, at)
+        if second and first.value < (middle := second[0].value) / 2:
+            return replace(second[0], span=(middle - first.value, middle + first.value)), second[1]
     if not second or second[0].kind != first.kind or first.value >= second[0].value / 2:
         return first, end
     value = second[0].value + _OFFSETS[tokens[end]] * first.value

@@ -6,8 +6,9 @@ Where the grammar leaves it open, the answer is `OPEN` and nothing is held again
 from enum import Enum, auto
 from itertools import takewhile
 
-from .clauses import MENTION, MODALS, PROPOSING, QUANTITY, Clause
+from .clauses import MENTION, MODALS, PROPOSING, QUANTITY, Clause, Item
 from .tokens import words
+from .vocabulary import Mention
 
 
 class Stance(Enum):
@@ -45,10 +46,11 @@ _ENDS_A_SCOPE = words(", and with despite given after beyond besides ( ) : apart
 _LISTING = frozenset({MENTION, QUANTITY, ",", "and"})
 _PREPOSITIONS = words("on in for to at from by of under over through")
 _DETERMINERS = words("a an the any either both our even")
+_PADDING = words("kind sort form type up yet currently")
 _COMPARING = words("than instead unlike versus vs compared rather whether like apart aside besides")
-# "Internet extras" and "a sense of security" are not about the service of that name.
-_IDIOMS = words("of extra extras")
-_IDIOMATIC = words("sense financial greater")
+_MODIFIED = words("of extra extras")
+_FIGURATIVE = words("sense financial greater")
+_EXCEPTING = words("apart aside except beyond besides other")
 _HOLDING = words(
     "has have had having already currently current existing on under pays pay paying paid uses use "
     "using includes including signed enrolled subscribes subscribed covered holds enjoys benefits "
@@ -76,11 +78,7 @@ _OFFERING = words("offer offering add adding recommend suggest propose proposing
 def stance(clause: Clause, at: int) -> Stance:
     """Say how a clause stands to the mention at a position."""
     before, after = clause.words[:at], clause.words[at + 1 :]
-    if (
-        _IDIOMS & {*after[:1]}
-        or (after[:1] == ["add"] and {*before[-3:]} & (_NO | _NOT))
-        or _IDIOMATIC & {*before[-2:]}
-    ):
+    if _is_idiom(clause.items[at], before, after):
         return Stance.OPEN
     if before[-1:] and before[-1] in _POSSESSIVES and not _OFFERING & {*before[-2:]}:
         # "Give her tech support" and "charge it to her card" do not say that she has them.
@@ -94,9 +92,21 @@ def stance(clause: Clause, at: int) -> Stance:
         return Stance.OFFERED
     if is_supposed(clause, at):
         return Stance.SUPPOSED
+    if "exception" in after:
+        return Stance.OPEN
     if _is_held(before, after):
         return Stance.STATED
     return Stance.OPEN if (_ABSENT | _NOT) & {*after, *clause.later[:5]} else Stance.NAMED
+
+
+def _is_idiom(mention: Item, before: list[str], after: list[str]) -> bool:
+    """Tell "a sense of security" and "no internet extras" from the services of those names."""
+    meanings = mention.meanings if isinstance(mention, Mention) else ()
+    is_name = any(each.is_name for each in meanings)
+    following = after[0] if after else ""
+    is_modifier = following in _MODIFIED or (following == "add" and (_NO | _NOT) & {*before[-3:]})
+    is_figurative = is_name and (is_modifier or _FIGURATIVE & {*before[-2:]})
+    return bool(is_figurative or (len(meanings) > 2 and following in _EXCEPTING))
 
 
 def is_conditional(clause: Clause) -> bool:
@@ -127,7 +137,9 @@ def _denial_before(before: list[str], after: list[str]) -> Stance | None:
         lacking = word in _LACKING or pair in _TWO_WORD_LACKING
         if lacking or word in _NO or word in _NOT:
             between = before[start + 1 :]
-            if _CANCELLING & {*between[:2]}:
+            if lacking and _NOT & {*before[max(start - 2, 0) : start]} and pair != "yet to":
+                return None
+            if _CANCELLING & {*between[:2]} or "other" in between:
                 return Stance.OPEN if len(between) < 5 else None
             return _scope(word, lacking, between, after)
     return None
@@ -154,14 +166,16 @@ def _scope(negative: str, lacking: bool, between: list[str], after: list[str]) -
 
 
 def _direct_scope(negative: str, lead: list[str]) -> Stance | None:
-    lead = [word for word in lead if word not in _DETERMINERS]
+    lead = [word for word in lead if word not in _DETERMINERS | _PADDING]
     if lead[-2:] in (["come", "with"], ["comes", "with"]):
         return Stance.DENIED
-    if _ENDS_A_SCOPE & {*lead} or QUANTITY in lead[:-2]:
+    # In "not on his $50 fiber plan", the plan is taken for granted.
+    is_granted = _POSSESSIVES & {*lead[-2:]} and _PREPOSITIONS & {*lead[-3:]}
+    if is_granted or _ENDS_A_SCOPE & {*lead} or QUANTITY in lead[:-2]:
         return None
     if negative in _NOT:
         return Stance.DENIED if len(lead) <= 4 else Stance.OPEN
-    if _PREPOSITIONS & {*lead} and lead[0] not in {"access", "of", "sign", "subscription", "up"}:
+    if _PREPOSITIONS & {*lead} and lead[0] not in {"access", "of", "sign", "subscription"}:
         return None
     return Stance.DENIED if len(lead) <= 2 else Stance.OPEN
 

@@ -63,6 +63,7 @@ def test_a_lie_gets_one_repair(advisor, record, provider, client, call):
     [
         (LIE, 2, "failed the fact check"),
         ("Blue bananas sleep furiously.", 2, "said nothing of the customer"),
+        ("tenure: 2 months\n" * 9, 2, "was a list"),
         (Says(None), 2, "said nothing of the customer"),
         ("<think>Hmm, tech support", 2, "said nothing of the customer"),
         (Says(TRUE, finish="length"), 2, "cut short"),
@@ -265,3 +266,11 @@ def test_any_retriever_sets_the_shortlist(advisor, record):
     assert {offer.action for offer in offers} == {"A_PAYMENT_AUTOPAY", "A_CONTRACT_12M"}
     with pytest.raises(CarreError, match="names an action"):
         create_prescription_chain(advisor, retriever=retriever_of(Document("x"))).invoke(record)
+
+
+def test_a_draft_must_not_claim_a_fit_that_the_offer_lacks(advisor, record, provider):
+    honest = "Offer autopay. It does not address the size of the bill."
+    provider.says("Offer autopay, which addresses their price sensitivity.", honest)
+    chain = create_prescription_chain(advisor, provider.model(), candidates=["A_PAYMENT_AUTOPAY"])
+    worded = chain.invoke(record)
+    assert (worded.explanation, worded.wording) == (honest, "repaired")
