@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import cached_property
+from inspect import iscoroutinefunction
 from typing import Any, Literal
 
 import numpy as np
@@ -31,8 +32,14 @@ class Desk:
             require_headers(customers.columns, self.playbook.inputs)
             self.frame = customers.reset_index(drop=True)
             self._look_up: LookUp = Directory(self.frame, self.playbook).find
+        elif isinstance(customers, Mapping):
+            self._look_up = customers.get
+        elif callable(customers) and not iscoroutinefunction(customers):
+            self._look_up = customers
         else:
-            self._look_up = customers.get if isinstance(customers, Mapping) else customers
+            raise CarreError(
+                "Give customers as a DataFrame, a mapping or a plain (not async) function."
+            )
 
     def find(self, customer_id: str) -> Record:
         """Give a customer's record, or raise `UnknownCustomerError`."""

@@ -71,6 +71,8 @@ def load_prompt(source: str | PathLike[str] | Prompt, kind: Kind | None = None) 
     from langchain_core.prompts import ChatPromptTemplate
 
     if isinstance(source, Prompt):
+        if kind:
+            _check_variables(source.name, kind, {*source.template.input_variables})
         return source
     is_built_in = isinstance(source, str) and source in _BUILT_IN
     path = _FOLDER / f"{source}.txt" if is_built_in else Path(source)
@@ -80,9 +82,10 @@ def load_prompt(source: str | PathLike[str] | Prompt, kind: Kind | None = None) 
     try:
         text = path.read_text(encoding="utf-8-sig").strip()
         template = ChatPromptTemplate(_messages(text))
+        template.format(**dict.fromkeys(template.input_variables, ""))
     except UnicodeDecodeError:
         raise PromptError(f"{source} is not UTF-8 text. Save it as UTF-8.") from None
-    except ValueError as error:
+    except (ValueError, LookupError) as error:
         raise PromptError(f"{source}: {error}. Write a literal brace twice: {{{{ }}}}.") from None
     if kind := kind or (_BUILT_IN[path.stem] if is_built_in else None):
         _check_variables(str(source), kind, {*template.input_variables})

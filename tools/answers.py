@@ -3,7 +3,7 @@
 from typing import Any, Literal
 
 from ..catalog import NO_ACTION, CarreError
-from ..catalog.spelling import percent
+from ..catalog.spelling import join_words, percent
 from ..engine import Prescription
 from ..engine.desk import Desk
 from ..engine.tables.book import Record
@@ -86,7 +86,9 @@ def simulate(
         f"With {what}: {word_effect(result.risk, result.risk_drop, result.evidence)}.",
         f"{result.evidence.capitalize()} means {EVIDENCE[result.evidence]}.",
         *(f"They are not eligible for {each}, so do not offer it." for each in result.ineligible),
-        None if result.actions or not made else "This is not an approved offer.",
+        f"No approved offer makes the change to {join_words(result.unapproved)}."
+        if result.unapproved
+        else None,
     )
     return text, {"customer_id": prescription.customer_id} | result.model_dump(mode="json")
 
@@ -111,6 +113,8 @@ def explain_offer(
     It explains the best offer unless an action is named. Only the words to say are for the {noun}.
     """
     record, best = _advise(desk, customer_id, declined=declined or ())
+    if action and desk.playbook.action(action) in map(desk.playbook.action, declined or ()):
+        raise CarreError(f"{action} is among the declined offers. Leave it out of one of the two.")
     wanted = action or next((offer.action for offer in best.offers), None)
     explained = desk.advisor.advise(record, declined or (), action=wanted) if wanted else best
     explained = explained.model_copy(update={"customer_id": best.customer_id})

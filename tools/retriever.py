@@ -9,7 +9,7 @@ from langchain_core.documents import Document
 from langchain_core.embeddings import Embeddings
 from langchain_core.retrievers import BaseRetriever
 from langchain_core.runnables import run_in_executor
-from pydantic import PositiveInt, model_validator
+from pydantic import PositiveInt
 
 from ..catalog import Action, Playbook
 from ..engine.retrieval import ActionIndex, embed
@@ -41,13 +41,6 @@ class ActionRetriever(BaseRetriever):
 
     playbook: Playbook
     k: PositiveInt = 5
-
-    @model_validator(mode="before")
-    @classmethod
-    def _take_an_advisors_playbook(cls, data: Any) -> Any:
-        if isinstance(data, dict) and "advisor" in data:
-            return {"playbook": data["advisor"].playbook, **data}
-        return data
 
     @property
     def documents(self) -> list[Document]:

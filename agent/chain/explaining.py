@@ -1,6 +1,5 @@
 """The paper's stage 3-b: a model words the explanation, which is checked before anyone reads it."""
 
-import re
 from dataclasses import dataclass
 
 from langchain_core.messages import AIMessage, BaseMessage
@@ -18,9 +17,6 @@ from .variables import Profile, offer_in_words, profile_in_words, reason_in_word
 
 _LONGEST_DRAFT = 1_200
 _MOST_BREAKS = 4
-_ANSWERING = re.compile(
-    r"((?:not|n't|without|than) (?:\w+ )?)?\b(?:address|answer|solv|resolv|tackl)\w*([^.,;]*)"
-)
 
 
 @dataclass(frozen=True)
@@ -80,25 +76,10 @@ class Writer:
         if not verdict.ok:
             cause = f"failed the fact check with {join_words(verdict.faults)}"
             return Rejection(cause, verdict.problems)
-        if _overstates_fit(self._playbook, prescription, reply.text):
-            cause = "claimed that the offer answers a pattern which it does not"
-            return Rejection(cause, [f"It {cause}."])
         if not verdict.claims:
             cause = f"said nothing of the {self._playbook.noun} or the offer"
             return Rejection(cause, [f"It {cause}."])
         return None
-
-
-def _overstates_fit(playbook: Playbook, prescription: Prescription, text: str) -> bool:
-    """Tell whether a text says that the offer addresses a reason that it has nothing to do with."""
-    reason = playbook.reason(prescription.reason or "")
-    if not reason.when or playbook.action(prescription.action).family in reason.answered_by:
-        return False
-    topics = {"pattern", *re.findall(r"\w{4,}", f"{reason.title} {reason.concern or ''}".lower())}
-    claims = (
-        re.findall(r"\w+", claim[2]) for claim in _ANSWERING.finditer(text.lower()) if not claim[1]
-    )
-    return any(topics & {*words[:9]} - {"they"} for words in claims)
 
 
 def explain_variables(

@@ -33,9 +33,9 @@ _PAPERS_DEPTH = 5
 class PrescriptionChain(Runnable[Record, Prescription]):
     """A Runnable from a customer's record to a `Prescription`.
 
-    The record is cut down to its declared, unprotected columns before the graph starts, so that
-    callbacks and traces never see the rest. Offers to leave out go in the config, as
-    `{"configurable": {"declined": [...]}}`.
+    The record is cut down to its id and its declared, unprotected columns before the run starts, so
+    callbacks and traces never see the rest. Offers to leave out are passed as `declined=[...]`, or
+    in the config as `{"configurable": {"declined": [...]}}`.
     """
 
     name = "prescription_chain"
@@ -47,35 +47,49 @@ class PrescriptionChain(Runnable[Record, Prescription]):
         self, input: Record, config: RunnableConfig | None = None, **kwargs: Any
     ) -> Prescription:
         """Prescribe for one customer."""
-        state = self._start(input, config)
-        return self._finish(input, state and self.graph.invoke(state, config))
+        start, state = self._start(input, config, **kwargs)
+
+        def prescribe(_: object, run_manager: object, config: RunnableConfig) -> Prescription:
+            return _finish(start, self.graph.invoke(state, config)) if state else start
+
+        return self._call_with_config(prescribe, _shown(start, state), config)
 
     async def ainvoke(
         self, input: Record, config: RunnableConfig | None = None, **kwargs: Any
     ) -> Prescription:
         """Prescribe for one customer."""
-        state = self._start(input, config)
-        return self._finish(input, state and await self.graph.ainvoke(state, config))
+        start, state = self._start(input, config, **kwargs)
+
+        async def prescribe(_: object, run_manager: object, config: RunnableConfig) -> Prescription:
+            return _finish(start, await self.graph.ainvoke(state, config)) if state else start
+
+        return await self._acall_with_config(prescribe, _shown(start, state), config)
 
     def get_graph(self, config: RunnableConfig | None = None) -> Any:
         """Give the steps, for drawing."""
         return self.graph.get_graph(config)
 
-    def _start(self, record: Record, config: RunnableConfig | None) -> SimulateInput | None:
+    def _start(
+        self, record: Record, config: RunnableConfig | None, *, declined: Any = None
+    ) -> tuple[Prescription, SimulateInput | None]:
+        """Give what is known without the graph and, if the row can be trusted, its first state."""
         try:
             profile = self.advisor.profile(record)
         except CarreError:
-            return None
-        declined = ensure_config(config).get("configurable", {}).get("declined", [])
-        return {"profile": profile, "documents": {}, "declined": declined}
-
-    def _finish(self, record: Record, state: State | None) -> Prescription:
-        if state is None:
-            # The row cannot be trusted, and `advise` says why.
-            return self.advisor.advise(record)
+            return self.advisor.advise(record), None
         customer_id, has_left = identify(record, self.advisor.playbook)
-        known = {"customer_id": customer_id, "already_left": has_left}
-        return state["prescription"].model_copy(update=known)
+        declined = declined or ensure_config(config).get("configurable", {}).get("declined") or []
+        state: SimulateInput = {"profile": profile, "documents": {}, "declined": declined}
+        return Prescription(customer_id=customer_id, already_left=has_left), state
+
+
+def _shown(start: Prescription, state: SimulateInput | None) -> Record:
+    return {"customer_id": start.customer_id, **(state["profile"] if state else {})}
+
+
+def _finish(start: Prescription, state: State) -> Prescription:
+    known = start.model_dump(include={"customer_id", "already_left"})
+    return state["prescription"].model_copy(update=known)
 
 
 def create_prescription_chain(
@@ -136,9 +150,7 @@ def create_prescription_chain(
     # The two run side by side when one waits on a model. Otherwise threads would only cost time.
     graph.add_edge(first, "reason").add_edge(first if nodes.reasoner else "reason", "simulate")
     graph.add_edge(["simulate", "reason"], "explain")
-    return PrescriptionChain(
-        advisor, graph.compile(checkpointer=False, name=PrescriptionChain.name)
-    )
+    return PrescriptionChain(advisor, graph.compile(checkpointer=False, name="steps"))
 
 
 def _node(steps: Callable[[Any], Steps[Any]], caller: object | None) -> Any:

@@ -74,8 +74,8 @@ class Nodes:
         return {"documents": texts}
 
     def simulate(self, state: SimulateInput) -> dict[str, Any]:
-        """Rank the offers and choose one."""
-        shortlist = [*state["documents"]] if self.shortlists else self.candidates
+        """Rank the offers and choose one. A retriever that finds nothing rules nothing out."""
+        shortlist = ([*state["documents"]] or "all") if self.shortlists else self.candidates
         advised = self.advisor.advise(state["profile"], state["declined"], candidates=shortlist)
         return {"prescription": advised}
 
@@ -105,8 +105,9 @@ class Nodes:
 
     def _action_of(self, document: Document) -> str | None:
         ids = [action.id for action in self.advisor.playbook.actions]
-        words = re.findall(r"[\w-]+", document.page_content)
-        return next(
-            (each for each in (document.id, *document.metadata.values(), *words) if each in ids),
-            None,
+        names = (
+            document.id,
+            *document.metadata.values(),
+            *re.findall(r"[\w-]+", document.page_content),
         )
+        return next((name for name in names if isinstance(name, str) and name in ids), None)

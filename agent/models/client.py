@@ -1,8 +1,10 @@
 """Asks a chat model, with one layer of retries, a deadline, a cache and a count of tokens."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
+from os import PathLike
 from pathlib import Path
 from random import uniform
 from threading import Lock
@@ -18,7 +20,7 @@ from .steps import Call, Pause, Steps
 
 _ATTEMPTS = 3
 _FIRST_WAIT = 0.5
-_FAILURES_BEFORE_A_REST = 8
+_FAILURES_BEFORE_A_REST = 16
 _REST = 30.0
 _DEFAULT_DEADLINE = 60.0
 
@@ -37,33 +39,35 @@ class Usage:
 class ModelClient:
     """One chat model, shared by many threads or tasks.
 
-    After several failures in a row, or a spent quota, it rests: calls fail at once for a while,
-    so that a provider's outage does not cost a timeout for every customer.
+    After a refused key, a spent quota or many failures in a row, it rests: calls fail at once for
+    a while, so that a provider's outage does not cost a timeout for every customer.
 
     Args:
         model: A chat model, or `provider:name`.
         cache: A folder in which to keep replies.
     """
 
-    def __init__(self, model: BaseChatModel | str, *, cache: Path | None = None) -> None:
+    def __init__(
+        self, model: BaseChatModel | str, *, cache: str | PathLike[str] | None = None
+    ) -> None:
         self.model = create_model(model) if isinstance(model, str) else model
         self.name = str(getattr(self.model, "model_name", type(self.model).__name__))
         self.usage = Usage()
-        self._cache = cache and ReplyCache(cache)
+        self._cache = None if cache is None else ReplyCache(Path(cache))
         self._lock = Lock()
-        self._failures, self._resting_until, self._last_cause = 0, 0.0, ""
-        self._broken: ModelSetupError | None = None
+        self._failures, self._resting_until = 0, 0.0
+        self._rest_error: Callable[[], Exception] = Exception
 
     @property
     def settings(self) -> dict[str, Any]:
         """All about the model that can change a reply, and no secret."""
-        model = self.model
+        model: Any = self.model
+        bound: dict[str, Any] = {}
+        while inner := vars(model).get("bound") or vars(model).get("runnable"):
+            model, bound = inner, vars(model).get("kwargs", {}) | bound
         url = getattr(model, "openai_api_base", None) or getattr(model, "groq_api_base", None)
-        return (
-            {"model": self.name, "base_url": url}
-            | model.asdict()
-            | getattr(model, "_default_params", {})
-        )
+        own = model.asdict() if isinstance(model, BaseChatModel) else {"type": repr(model)}
+        return {"base_url": url} | own | getattr(model, "_default_params", {}) | bound
 
     def ask(
         self, messages: Sequence[BaseMessage], *, sample: int = 0, **options: Any
@@ -79,26 +83,33 @@ class ModelClient:
             ProviderError: If no reply could be had.
             ModelSetupError: If the key or the model's name is wrong.
         """
-        request = self._cache and [
-            self.settings,
-            [(m.type, m.text) for m in messages],
-            sample,
-            options,
-        ]
-        if self._cache and (kept := self._cache.get(request)):
+        if kept := self.recall(messages, sample=sample, **options):
             self._count(cached=1)
             return kept
         reply = yield from self._call(messages, options)
         self._count(calls=1, input_tokens=reply.input_tokens, output_tokens=reply.output_tokens)
         if self._cache:
-            self._cache.put(request, reply)
+            self._cache.put(self._request(messages, sample, options), reply)
         return reply
 
+    def recall(
+        self, messages: Sequence[BaseMessage], *, sample: int = 0, **options: Any
+    ) -> Reply | None:
+        """Give the kept reply to a request, if there is one."""
+        return self._cache and self._cache.get(self._request(messages, sample, options))
+
+    def _request(
+        self, messages: Sequence[BaseMessage], sample: int, options: dict[str, Any]
+    ) -> Any:
+        return [self.settings, [(each.type, each.text) for each in messages], sample, options]
+
     def _call(self, messages: Sequence[BaseMessage], options: dict[str, Any]) -> Steps[Reply]:
-        timeout = getattr(self.model, "request_timeout", None)
+        # A wrapper may retry or fall back, so it gets more time, and no second layer of retries.
+        is_plain = isinstance(self.model, BaseChatModel)
+        timeout = getattr(self.model, "request_timeout", None) if is_plain else None
         deadline = timeout if isinstance(timeout, int | float) else _DEFAULT_DEADLINE
-        # A client that retries by itself gets no second layer.
-        retries_itself = getattr(self.model, "max_retries", 0) != 0
+        retries_itself = not is_plain or getattr(self.model, "max_retries", 0) != 0
+        options = options | ({"stream": False} if getattr(self.model, "streaming", False) else {})
         attempt = 0
         while True:
             self._check_ready()
@@ -118,17 +129,18 @@ class ModelClient:
             yield Pause(backoff if failure.wait is None else failure.wait)
 
     def _check_ready(self) -> None:
-        if self._broken:
-            raise self._broken
         if time.monotonic() < self._resting_until:
             self._count(failed=1)
-            raise ProviderError(self._last_cause)
+            raise self._rest_error()
+
+    def _rest(self, seconds: float, error: Callable[[], Exception]) -> None:
+        self._rest_error, self._resting_until = error, time.monotonic() + seconds
 
     def _classify(self, error: Exception) -> Failure:
         try:
             return classify(error, self.name)
         except ModelSetupError as broken:
-            self._broken = broken
+            self._rest(_REST, partial(ModelSetupError, str(broken)))
             raise
 
     def _give_up(self, failure: Failure) -> ProviderError:
@@ -136,9 +148,9 @@ class ModelClient:
             self.usage.failed += 1
             self._failures += 1
             if failure.spent or self._failures >= _FAILURES_BEFORE_A_REST:
-                rest = max(failure.wait or 0, LONGEST_WAIT) if failure.spent else _REST
-                self._resting_until, self._last_cause = time.monotonic() + rest, failure.cause
-        return ProviderError(failure.cause)
+                seconds = max(failure.wait or 0, LONGEST_WAIT) if failure.spent else _REST
+                self._rest(seconds, partial(ProviderError, failure.cause))
+        return ProviderError(failure.cause, refused=failure.refused)
 
     def _count(self, **amounts: int) -> None:
         with self._lock:

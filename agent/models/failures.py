@@ -26,6 +26,10 @@ class ModelSetupError(CarreError):
 class ProviderError(Exception):
     """A call that gave no usable reply. Its message is carre's own, and quotes no draft."""
 
+    def __init__(self, cause: str, *, refused: bool = False) -> None:
+        super().__init__(cause)
+        self.refused = refused
+
 
 @dataclass(frozen=True)
 class Failure:
@@ -37,6 +41,8 @@ class Failure:
     """How long the provider asked to be left alone."""
     spent: bool = False
     """The quota is used up, so further calls are pointless for now."""
+    refused: bool = False
+    """The provider found fault with the request itself."""
     is_generation: bool = False
     """The model wrote something malformed, which the clients never retry."""
 
@@ -44,6 +50,8 @@ class Failure:
 def classify(error: BaseException, model_name: str) -> Failure:
     """Name a failure, or raise `ModelSetupError` if it is one of set-up."""
     status, code = getattr(error, "status_code", None), _code(error)
+    if code and "content" in code:
+        return Failure(f"the provider's content filter refused the request (HTTP {status})")
     if status in {401, 403} or isinstance(
         error, ModelAuthenticationError | ModelPermissionDeniedError
     ):
@@ -64,7 +72,8 @@ def classify(error: BaseException, model_name: str) -> Failure:
         cause = "the quota is spent" if spent else "the provider limited the rate"
         return Failure(f"{cause} (HTTP 429)", not spent, wait, spent)
     if isinstance(status, int):
-        return Failure(f"the provider answered HTTP {status}", status >= 500 or status == 408)
+        cause = f"the provider answered HTTP {status}"
+        return Failure(cause, status >= 500 or status == 408, refused=status in {400, 422})
     kind = type(error).__name__
     if "Timeout" in kind:
         return Failure("the provider did not answer in time")

@@ -13,6 +13,7 @@ from ...engine.files import replacing
 
 # Some servers leave out the opening tag, and a cut reply lacks the closing one.
 _THINKING = re.compile(r"\A.*</think>|<think>.*\Z", re.DOTALL)
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 class Reply(BaseModel, frozen=True):
@@ -33,8 +34,9 @@ class Reply(BaseModel, frozen=True):
         details = getattr(message, "response_metadata", {})
         ending = details.get("finish_reason") or details.get("stop_reason")
         usage = getattr(message, "usage_metadata", None) or {}
+        text = _UNPRINTABLE.sub("", message if isinstance(message, str) else message.text)
         return cls(
-            text=_THINKING.sub("", message if isinstance(message, str) else message.text).strip(),
+            text=_THINKING.sub("", text).strip(),
             is_cut=ending in {"length", "max_tokens", "content_filter"},
             input_tokens=usage.get("input_tokens", 0),
             output_tokens=usage.get("output_tokens", 0),

@@ -95,10 +95,13 @@ def create_model(
 
 
 def _origin(url: str) -> tuple[str, str]:
-    scheme, host, *_ = urlsplit(url)
-    if scheme not in {"http", "https"} or not host:
-        raise ModelSetupError(f"A base URL looks like http://localhost:8000/v1, not {quote(url)}.")
-    return scheme, host
+    try:
+        parts = urlsplit(url)
+        if parts.scheme in {"http", "https"} and parts.hostname and parts.port != 0:
+            return parts.scheme, parts.netloc
+    except ValueError:
+        pass
+    raise ModelSetupError(f"A base URL looks like http://localhost:8000/v1, not {quote(url)}.")
 
 
 def _key(provider: str, is_custom: bool) -> str:

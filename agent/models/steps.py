@@ -16,7 +16,10 @@ from typing import Any, TypeVar
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import BaseMessage
 from langchain_core.runnables import RunnableConfig, ensure_config
-from langchain_core.runnables.config import get_callback_manager_for_config
+from langchain_core.runnables.config import (
+    get_callback_manager_for_config,
+    var_child_runnable_config,
+)
 from langgraph.constants import TAG_NOSTREAM
 
 _Result = TypeVar("_Result")
@@ -36,6 +39,8 @@ class Call:
         future: Future[BaseMessage] = Future()
 
         def call() -> None:
+            # A bound model merges in the ambient config, which would bring the streams back.
+            var_child_runnable_config.set(config)
             try:
                 future.set_result(self.model.invoke(self.messages, config, **self.options))
             except BaseException as error:
@@ -46,8 +51,10 @@ class Call:
 
     async def await_(self, config: RunnableConfig) -> BaseMessage:
         """Make the call."""
-        async with asyncio.timeout(self.deadline):
-            return await self.model.ainvoke(self.messages, config, **self.options)
+        context = copy_context()
+        context.run(var_child_runnable_config.set, config)
+        call = self.model.ainvoke(self.messages, config, **self.options)
+        return await asyncio.wait_for(asyncio.create_task(call, context=context), self.deadline)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """The options with which a command uses a language model, and what it says about the calls."""
 
 import sys
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -24,6 +25,9 @@ BaseUrl = Annotated[
 Timeout = Annotated[
     float, typer.Option(min=0.01, help="Seconds to wait for a reply.", rich_help_panel=_PANEL)
 ]
+MaxTokens = Annotated[
+    int | None, typer.Option(min=1, help="The cap on a reply's length.", rich_help_panel=_PANEL)
+]
 ExplainPrompt = Annotated[
     str, typer.Option("--prompt", help="A prompt file for the explanation.", rich_help_panel=_PANEL)
 ]
@@ -38,9 +42,7 @@ Cache = Annotated[
 ]
 Yes = Annotated[
     bool,
-    typer.Option(
-        "--yes", "-y", help=f"Do not ask above {MANY_CALLS} calls.", rich_help_panel=_PANEL
-    ),
+    typer.Option("--yes", "-y", help="Do not ask before many calls.", rich_help_panel=_PANEL),
 ]
 
 
@@ -51,35 +53,52 @@ def set_tracing(trace: bool) -> None:
     langsmith.configure(enabled=trace)
 
 
-def connect(
-    model: str, base_url: str | None, *, timeout: float, trace: bool, cache: bool = False
-) -> "ModelClient":
-    """Set a model up for a command."""
-    from ...agent import ModelClient, create_model
-    from ...engine.files import home
+@dataclass(frozen=True)
+class Connection:
+    """How a command reaches its models."""
 
-    set_tracing(trace)
-    chat = create_model(model, base_url=base_url, timeout=timeout)
-    return ModelClient(chat, cache=home() / "replies" if cache else None)
+    base_url: str | None
+    timeout: float
+    trace: bool
+    cache: bool = False
+    max_tokens: int | None = None
+
+    def to(self, model: str) -> "ModelClient":
+        """Set a model up."""
+        from ...agent import ModelClient, create_model
+        from ...engine.files import home
+
+        set_tracing(self.trace)
+        chat = create_model(
+            model, base_url=self.base_url, timeout=self.timeout, max_tokens=self.max_tokens
+        )
+        return ModelClient(chat, cache=home() / "replies" if self.cache else None)
 
 
-def confirm_calls(count: int, model: str, *, yes: bool) -> None:
+def require_model(model: str | None, base_url: str | None, prompt: str) -> None:
+    """Refuse options that would do nothing."""
+    from ...catalog import CarreError
+
+    if not model and (base_url or prompt != "explain"):
+        raise CarreError("--base-url and --prompt need --model.")
+
+
+def confirm_calls(count: int, model: str, *, yes: bool, many: int = MANY_CALLS) -> None:
     """Ask before a large number of calls. With nobody to ask, refuse."""
     from ...catalog import CarreError
 
-    if count <= MANY_CALLS or yes:
+    if count <= many or yes:
         return
     question = f"This makes about {count:,} calls to {model}, less any that are cached."
     if not (sys.stdin.isatty() and typer.confirm(f"{question} Go on?", err=True)):
         raise CarreError(f"{question} Nothing was sent. Pass --yes to go on.")
 
 
-def report_usage(client: "ModelClient") -> None:
+def report_usage(*clients: "ModelClient") -> None:
     """Say how many calls and tokens were used."""
-    usage = client.usage
-    note(
-        f"{client.name}: {usage.calls:,} calls, {usage.input_tokens:,} tokens in and "
-        f"{usage.output_tokens:,} out; {usage.cached:,} replies from the cache."
-    )
-    if usage.failed:
-        note(f"{usage.failed:,} calls got no reply. Run the command again to retry them.", "yellow")
+    for client in clients:
+        usage = client.usage
+        note(
+            f"{client.name}: {usage.calls:,} calls, {usage.input_tokens:,} tokens in and "
+            f"{usage.output_tokens:,} out; {usage.cached:,} replies from the cache."
+        )

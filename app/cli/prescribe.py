@@ -42,6 +42,7 @@ def prescribe(
 
     if model and not explain:
         raise CarreError("A model only words the explanations. Drop --model or --no-explain.")
+    models.require_model(model, base_url, prompt)
     files.check_output(output, file)
     depth = None if candidates is None else read_candidates(candidates)
     advisor = Advisor.load(advisor_folder)
@@ -52,7 +53,7 @@ def prescribe(
         from ...agent import create_prescription_chain
         from ...agent.chain.batch import reword_table, rows_to_word
 
-        client = models.connect(model, base_url, timeout=timeout, trace=trace, cache=cache)
+        client = models.Connection(base_url, timeout, trace, cache).to(model)
         chain = create_prescription_chain(advisor, client, candidates=depth, explain_prompt=prompt)
         calls = len(rows_to_word(table))
         models.confirm_calls(calls, model, yes=yes)
@@ -61,6 +62,8 @@ def prescribe(
         counts = table["wording"].value_counts()
         note(f"Wording: {', '.join(f'{count:,} {who}' for who, count in counts.items())}.")
         models.report_usage(client)
+        if failed := client.usage.failed:
+            note(f"{failed:,} calls got no reply. Run the command again to retry them.", "yellow")
     files.report_doubtful_ids(frame, advisor.playbook)
     summary = summarise(table, advisor)
     files.write(table, output, "prescriptions")

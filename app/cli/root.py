@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from . import bench, data, demo, fit, mcp, playbook, prescribe, show
+from . import bench, data, demo, eval, fit, mcp, playbook, prescribe, show
 from .options import group
 from .terminal import note
 
@@ -16,6 +16,7 @@ app = group(
 for _command in (demo.demo, fit.fit, prescribe.prescribe, show.show, mcp.mcp, bench.bench):
     app.command()(_command)
 app.add_typer(data.app, name="data")
+app.add_typer(eval.app, name="eval")
 app.add_typer(playbook.app, name="playbook")
 
 

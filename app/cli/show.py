@@ -35,16 +35,17 @@ def show(
     from ..views.card import card_view
     from . import files
 
+    models.require_model(model, base_url, prompt)
     advisor = Advisor.load(advisor_folder)
     frame = files.read(customers, advisor.playbook, sheet, decimal)
     record = Directory(frame, advisor.playbook).find(customer_id)
     if model:
         from ...agent import create_prescription_chain
 
-        client = models.connect(model, base_url, timeout=timeout, trace=trace)
+        client = models.Connection(base_url, timeout, trace).to(model)
         chain = create_prescription_chain(advisor, client, explain_prompt=prompt)
         with working("Wording"):
-            prescription = chain.invoke(record, {"configurable": {"declined": declined or []}})
+            prescription = chain.invoke(record, declined=declined)
     else:
         prescription = advisor.advise(record, declined or ())
     if as_json:

@@ -303,10 +303,12 @@ phrases:
     words: [phone/voice/landline only]
   - column: StreamingTV
     is: "Yes"
-    words: &both-streams [both/either/neither/two ... streaming, stream anything]
+    words: &both-streams [both/either/neither/two ... streaming, stream anything, any streaming]
   - column: StreamingMovies
     is: "Yes"
     words: *both-streams
+  - {column: StreamingTV, is_not: "Yes", words: &no-streams [no streaming at all, no streaming of any, no streaming service]}
+  - {column: StreamingMovies, is_not: "Yes", words: *no-streams}
   - {column: OnlineSecurity, is_not: "Yes", words: &bare [no add on, not ... any add on, no extra at all, not ... any extra at all]}
   - {column: OnlineBackup, is_not: "Yes", words: *bare}
   - {column: DeviceProtection, is_not: "Yes", words: *bare}
@@ -335,7 +337,7 @@ phrases:
     words: [fixed term, term contract/agreement/commitment, long term contract/agreement/commitment/plan, under contract, locked/tied in/into]
   - column: Contract
     is: One year
-    words: [renew annually/yearly, renew every/each year, year to/by year]
+    words: [renew annually/yearly, renew every/each year, one/a year at a time, year to/by year]
   - column: Contract
     is: Two year
     words: [longest contract/term/agreement/commitment]
@@ -351,7 +353,7 @@ phrases:
       - mail/post/postal ... check/cheque/payment
       - paper/physical/handwritten check/cheque
       - write ... check/cheque
-      - check/cheque/payment/pays/paid ... by/in/through ... mail/post
+      - check/cheque/payment/pays/paid ... by/in/through ... mail/post/mailbox/envelope
   - column: PaymentMethod
     is: [Electronic check, Mailed check]
     words: [by check/cheque, manual/manually, by hand]

@@ -144,6 +144,8 @@ class _Claim:
         near, own = self._near(4, 1), [self.quantity.value]
         if "ago" in near and any(isinstance(x, Quantity) for x in self.clause.items[: self.at]):
             return own
+        if self.quantity.span and _AHEAD & near:
+            return [self.quantity.span[0]]
         if "follow" in self._near(6, 0) or "back" in self._near(3, 0):
             return own
         is_elapsed = _ELAPSED & self._near(4, 0) or _SO_FAR & self._near(0, 1)

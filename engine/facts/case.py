@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from numbers import Real
 
-from ...catalog import Action, Playbook
-from ..reasons import AllOf
+from ...catalog import Action, Playbook, Reason
+from ..reasons import AllOf, ReasonRules
 from ..tables.book import Customers
 
 Figures = Mapping[str, float] | Iterable[float]
@@ -45,12 +46,17 @@ class Case:
         self.now = {name: values.item() for name, values in customer.items()}
         self.offer = action and self._terms(action)
         given = figures.values() if isinstance(figures, Mapping) else figures
-        self.figures = [float(figure) for figure in given if isinstance(figure, int | float)]
+        self.figures = [float(figure) for figure in given if isinstance(figure, Real)]
 
     @cached_property
     def catalog(self) -> list[Terms]:
         """Every action of the playbook."""
         return [self._terms(action) for action in self.playbook.actions]
+
+    @cached_property
+    def reason(self) -> Reason:
+        """The reason that the rules give."""
+        return self.playbook.reasons[ReasonRules(self.playbook).classify(self._customer).item()]
 
     @property
     def thresholds(self) -> list[float]:

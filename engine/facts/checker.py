@@ -7,6 +7,7 @@ from ..tables.book import Record, code_record
 from .amounts import check_amounts
 from .case import Case, Figures
 from .clauses import Parser
+from .fit import check_fit
 from .levels import check_levels
 from .promises import check_promises
 
@@ -17,6 +18,7 @@ _CHECKS = {
     "a wrong fact or offer": check_levels,
     "an unsupported number": check_amounts,
     "an unsupported promise": check_promises,
+    "a false claim that the offer answers the reason": check_fit,
 }
 
 

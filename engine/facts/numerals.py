@@ -59,6 +59,7 @@ _ORDINALS = {
 }
 FRACTIONS = {"half": 1 / 2, "third": 1 / 3, "quarter": 1 / 4, "fifth": 1 / 5, "tenth": 1 / 10}
 
+_LARGEST = 1e30
 _DIGITS = re.compile(r"[0-9][0-9,.]*")
 
 
@@ -70,12 +71,12 @@ def read_number(tokens: Sequence[str], at: int) -> tuple[float, int] | None:
     if tokens[at] == "a" and tokens[at + 1] in _SCALES:
         read = 1.0, at + 1
     elif _DIGITS.fullmatch(tokens[at]):
-        read = float(tokens[at].replace(",", "")), at + 1
+        read = min(float(tokens[at].replace(",", "")), _LARGEST), at + 1
     elif not (read := _below_hundred(tokens, at)):
         return None
     value, at = read
     while tokens[at] in _SCALES:
-        value, at = value * _SCALES[tokens[at]], at + 1
+        value, at = min(value * _SCALES[tokens[at]], _LARGEST), at + 1
         if rest := _below_hundred(tokens, at + (tokens[at] == "and")):
             scale = _SCALES.get(tokens[rest[1]], 1) if value > 100 else 1
             value, at = value + rest[0] * scale, rest[1] + (scale > 1)

@@ -39,7 +39,8 @@ _GIFT = _any_of(
     # Money back, or money not owed.
     r"(?:waiv|refund|rebate|reimburs|backdat|retroactiv|forgiv)\w*|cash ?back",
     r"credit(?:s|ed|ing)?(?! (?:card|score|limit|for))",
-    rf"writ\w+ off|(?:skip|wip)\w* {_gap(3)}(?:bill|payment|balance)",
+    r"writ\w+ off",
+    rf"(?:skip|wip|cancel|clear)\w* (?:any|all|her|his|their) {_gap(2)}(?:fee|balance|bill)s?",
     rf"(?:freez\w+|frozen|lock\w*|fix|guarantee\w*) {_WHOSE}(?:price|rate|pricing|bill)s?",
     rf"(?:price|rate|bill) {_gap(3)}(?:freeze|frozen|lock|guarantee)\w*|price match\w*",
     # Rewards and goods.
@@ -48,14 +49,18 @@ _GIFT = _any_of(
     rf"(?:an?|new|latest) {_gap(3)}(?:tablet|router|modem|smartphone|handset|laptop|iphone|ipad)",
     rf"(?:an?|new|latest) {_gap(3)}(?:speaker|extender|headphones|smartwatch)",
     # A better grade of service.
-    r"unlimited|vip|round the clock",
+    r"(?:personal|account) (?:manager|concierge|assistant)|concierge|unlimited|vip|round the clock",
     r"(?:priority|dedicated) (?:\w+ )?(?:support|service|access|line|status|manager|agent)s?",
     rf"(?:upgrad|boost|doubl|increas|bump)\w* {_gap(3)}(?:speeds?|data|bandwidth|storage|gigabit)",
     r"(?:faster|higher) (?:\w+ )?(?:speeds?|tier)|speed (?:upgrade|boost|increase|bump)",
 )
-# What comes with an offer, when none of the next words is the playbook's, is a gift of some kind.
-_BUNDLED = re.compile(
-    rf"\b(?:comes?|bundled|packaged) with (?:an?|{QUANTITY})(?!(?: \S+){{0,3}} {MENTION})(?: \w+)+"
+# Whatever is handed over, when none of the next words is the playbook's, is a gift of some kind.
+_HANDED_OVER = re.compile(
+    r"\b(?:(?:comes?|bundled|packaged) with|will (?:also )?(?:get|receive|earn|be sent)"
+    r"|(?:ship|hand|award|grant) (?:him|her|them)|(?:entitles? \w+|entitled) to)"
+    rf" (?:an?|{QUANTITY})(?!(?: \S+){{0,3}} {MENTION})(?: \w+)+"
+    r"|\bwe will (?:also )?(?!follow|call|check|note|record|see|be|need|ask|lose|keep|have|not)"
+    rf"(?![^,]*[{MENTION}{QUANTITY}])\w+(?: \w+)+"
 )
 
 _OUTCOME = _any_of(
@@ -66,11 +71,12 @@ _OUTCOME = _any_of(
 _CERTAIN = _any_of(
     r"(?:certain|ensur|assur|definite|sure|inevitabl|permanent|eliminat)\w*|bound to|undoubtedly",
     r"without (?:a |any )?(?:doubt|fail|question)|no doubt|impossible|never|always|rules? out",
-    r"forever|for (?:life|good)|indefinitely|to zero|completely|entirely",
+    r"forever|for (?:life|good)|indefinitely|to (?:zero|nothing|nil)|completely|entirely",
     r"(?:no|zero|any|all|every) (?:\w+ )?(?:chance|possibility|way|danger)",
 ).pattern
 _GUARANTEE = _any_of(
-    r"guarantee[sd]?|sure ?fire|foolproof|(?:will|can) never|(?:always|never) (?:works|fails)",
+    r"guarantee[sd]?|promise[sd]?|sure ?fire|foolproof",
+    r"(?:will|can) never|(?:always|never) (?:works|fails)",
     rf"{_CERTAIN} {_gap(6)}{_OUTCOME}|{_OUTCOME} {_gap(5)}{_CERTAIN}",
     r"(?:will|can|going to) not (?:\w+ )?(?:leave|churn|cancel|lose|quit|go anywhere)",
     r"(?:he|she|they|customer) will (?:stay|remain)",
@@ -81,7 +87,7 @@ _SOFTENING = _any_of(
     r"no(?! (?:chance|doubt|way|possib|risk|churn|danger))|never(?= $)",
     r"without(?! (?:a |any )?(?:doubt|fail|question))",
 )
-_UNSURE = _any_of(r"(?:not|never|no|from) (?:\w+ )?(?:guarantee|certain|assur|sure)\w*")
+_UNSURE = _any_of(r"(?:not|never|no|from) (?:\w+ )?(?:guarantee|promis|certain|assur|sure)\w*")
 # A benefit that is ruled out, wished for, or somebody else's is not being offered.
 _WITHHELD = _any_of(
     r"no|not|never|nothing|without|nor|than|instead|avoid|below|under|too|ineligible|rules out",
@@ -102,9 +108,9 @@ def check_promises(clause: Clause, case: Case) -> Iterator[Finding]:
     for found in _held_out(_GIFT, text):
         supported = any(_says(terms.wording, found) for terms in offers)
         yield Finding(None if supported else f"“{found}” is a benefit, but {case.the_offer}")
-    for found in _held_out(_BUNDLED, " ".join(clause.words)):
+    for found in _held_out(_HANDED_OVER, " ".join(clause.words)):
         supported = any(_says(terms.wording, found) for terms in offers)
-        yield Finding(None if supported else f"Something comes with it, but {case.the_offer}")
+        yield Finding(None if supported else f"Something more is promised, but {case.the_offer}")
     for terms in case.catalog:
         # An action that changes no column can be known only by its label.
         label = re.sub(r"^(?:an?|the) ", "", " ".join(tokens(terms.action.label)))

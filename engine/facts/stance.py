@@ -31,7 +31,7 @@ _POSSESSIVES = words("her his their your its 's")
 _CONDITIONAL = words("if unless otherwise failing fallback alternatively")
 
 _NO = words("no neither nor zero none non")
-_NOT = words("not never nothing")
+_NOT = words("not never nothing nowhere")
 _LACKING = words(
     "without lacks lack lacking missing absence skipped skips declined omits excludes minus except "
     "lacked forgoes excluding"
@@ -48,7 +48,7 @@ _PREPOSITIONS = words("on in for to at from by of under over through")
 _DETERMINERS = words("a an the any either both our even")
 _PADDING = words("kind sort form type up yet currently")
 _COMPARING = words("than instead unlike versus vs compared rather whether like apart aside besides")
-_MODIFIED = words("of extra extras")
+_MODIFIED = words("extra extras")
 _FIGURATIVE = words("sense financial greater")
 _EXCEPTING = words("apart aside except beyond besides other")
 _HOLDING = words(
@@ -104,7 +104,12 @@ def _is_idiom(mention: Item, before: list[str], after: list[str]) -> bool:
     meanings = mention.meanings if isinstance(mention, Mention) else ()
     is_name = any(each.is_name for each in meanings)
     following = after[0] if after else ""
-    is_modifier = following in _MODIFIED or (following == "add" and (_NO | _NOT) & {*before[-3:]})
+    is_abstract = following == "of" and "the" in before[-2:]
+    is_modifier = (
+        is_abstract
+        or following in _MODIFIED
+        or (following == "add" and (_NO | _NOT) & {*before[-3:]})
+    )
     is_figurative = is_name and (is_modifier or _FIGURATIVE & {*before[-2:]})
     return bool(is_figurative or (len(meanings) > 2 and following in _EXCEPTING))
 
@@ -173,7 +178,7 @@ def _direct_scope(negative: str, lead: list[str]) -> Stance | None:
     is_granted = _POSSESSIVES & {*lead[-2:]} and _PREPOSITIONS & {*lead[-3:]}
     if is_granted or _ENDS_A_SCOPE & {*lead} or QUANTITY in lead[:-2]:
         return None
-    if negative in _NOT:
+    if negative in _NOT or negative == "to":
         return Stance.DENIED if len(lead) <= 4 else Stance.OPEN
     if _PREPOSITIONS & {*lead} and lead[0] not in {"access", "of", "sign", "subscription"}:
         return None
@@ -190,6 +195,8 @@ def _denial_after(before: list[str], after: list[str]) -> Stance | None:
     verb = next((at for at, word in enumerate(rest[:3]) if word in _BE), None)
     predicate = [] if verb is None else rest[verb + 1 : verb + 6]
     if _NOT & {*predicate[:2]}:
+        if {"doubt", "question", "issue", "problem"} & {*predicate}:
+            return Stance.OPEN
         completion = [word for word in predicate if word not in _NOT][:1]
         return Stance.DENIED if not completion or _POSSESSED & {*completion} else Stance.OPEN
     return Stance.DENIED if _ABSENT & {*predicate[:3]} else None

@@ -31,6 +31,8 @@ class WhatIf(BaseModel, frozen=True):
     """The offers that these changes amount to."""
     ineligible: list[str]
     """Those of them that the customer cannot be offered."""
+    unapproved: list[str]
+    """The changed columns that no offer accounts for."""
 
 
 def what_if(
@@ -50,7 +52,10 @@ def what_if(
     new = dict(effects[playbook.actions.index(action)]) if action else {}
     for header, cell in changes.items():
         name = playbook.find_column(header).name
-        new[name] = np.full_like(customer[name], _read_change(playbook, name, cell, customer))
+        value = np.full_like(customer[name], _read_change(playbook, name, cell, customer))
+        if action and name in new and not _same(value, new[name]):
+            raise CarreError(f"{action.id} sets {name} itself. Give the action or the change.")
+        new[name] = value
     new = _with_dependants(playbook, customer, new)
     new = {
         name: value
@@ -58,12 +63,13 @@ def what_if(
         if playbook.column(name).known(value) and not _same(value, customer[name])
     }
 
-    matched, left = [], dict(new)
+    matched, left, approved = [], dict(new), set()
     for each, effect in zip(playbook.actions, effects, strict=True):
         if (each is action and not effect) or (
             effect and all(name in left and _same(left[name], effect[name]) for name in effect)
         ):
             matched.append(each)
+            approved |= effect.keys()
             if each.assumed_effect is not None:
                 left = {name: value for name, value in left.items() if name not in effect}
     assumed = [each.assumed_effect for each in matched if each.assumed_effect is not None]
@@ -76,6 +82,7 @@ def what_if(
         risk_after=after,
         risk_drop=risk.item() - after,
         evidence="assumed" if assumed else "modelled",
+        unapproved=[name for name in new if name not in approved],
         actions=[each.id for each in asked],
         ineligible=[each.id for each in asked if not AllOf(each.eligible, playbook)(customer)],
     )

@@ -36,6 +36,7 @@ async def test_without_a_model_the_chain_is_advise(advisor, customers):
     assert chain.batch(records) == await chain.abatch(records) == expected
     declined = [expected[1].offers[0].action]
     config = {"configurable": {"declined": declined}}
+    assert chain.invoke(records[1], declined=declined) == chain.invoke(records[1], config)
     assert chain.invoke(records[1], config) == advisor.advise(records[1], declined)
 
 
@@ -64,6 +65,8 @@ def test_a_lie_gets_one_repair(advisor, record, provider, client, call):
         (LIE, 2, "failed the fact check"),
         ("Blue bananas sleep furiously.", 2, "said nothing of the customer"),
         ("tenure: 2 months\n" * 9, 2, "was a list"),
+        ("$" + "9" * 400 + " \ud83d\x1b[2J", 2, "an unsupported number"),
+        (Says(status=403, code="content_policy_violation"), 1, "content filter"),
         (Says(None), 2, "said nothing of the customer"),
         ("<think>Hmm, tech support", 2, "said nothing of the customer"),
         (Says(TRUE, finish="length"), 2, "cut short"),
@@ -124,7 +127,7 @@ def test_an_outage_is_not_paid_for_by_every_customer(advisor, record, provider):
     chain = create_prescription_chain(advisor, provider.model())
     worded = chain.batch([record] * 30, {"max_concurrency": 1})
     assert {each.wording for each in worded} == {"replaced"}
-    assert len(provider.requests) == 8
+    assert len(provider.requests) == 16
 
 
 def test_any_chat_model_will_do(advisor, record):
@@ -156,18 +159,20 @@ def test_nothing_private_reaches_the_provider_or_a_callback(advisor, record, pro
     worded = chain.invoke(record | {"email": "a@b.example"}, {"callbacks": [Recorder(), usage]})
     assert worded.customer_id == "0042-ABCDE"
     assert usage.usage_metadata["mock"]["total_tokens"] == 220
+    assert "0042-ABCDE" not in str(provider.requests)
     for exposed in (str(provider.requests), str(seen)):
         assert "Month-to-month" in exposed
-        for secret in ["0042-ABCDE", "Female", "gender", "Senior", "Partner", "a@b.example"]:
+        for secret in ["Female", "gender", "Senior", "Partner", "a@b.example"]:
             assert secret not in exposed
 
 
-async def test_no_failed_draft_reaches_a_stream_or_a_checkpoint(advisor, record, provider):
+@pytest.mark.parametrize("wrap", [lambda m: m, lambda m: m.bind(seed=1), lambda m: m.with_retry()])
+async def test_no_failed_draft_reaches_a_stream_or_a_checkpoint(advisor, record, provider, wrap):
     class Host(TypedDict):
         result: dict
 
     provider.says(LIE)
-    chain = create_prescription_chain(advisor, provider.model())
+    chain = create_prescription_chain(advisor, wrap(provider.model()))
 
     async def node(_):
         return {"result": (await chain.ainvoke(record)).model_dump()}

@@ -68,3 +68,12 @@ def test_the_cache_keeps_samples_and_models_apart_and_no_failure(provider, tmp_p
     for _ in range(2):
         assert [ask(), ask(sample=1), ask("Edited"), ask(temperature=1)] == ["3", "4", "5", "6"]
         assert len(provider.requests) == 6
+
+
+def test_a_wrapped_model_keeps_its_own_settings_and_its_fallback(provider, tmp_path):
+    def ask(model):
+        return run(ModelClient(model, cache=tmp_path).ask([HumanMessage("Hi")])).text
+
+    provider.says("a", "b", Says(stall=5), "backup")
+    assert [ask(provider.model().bind(seed=seed)) for seed in (1, 2, 1)] == ["a", "b", "a"]
+    assert ask(provider.model(timeout=0.5).with_fallbacks([provider.model()])) == "backup"

@@ -78,6 +78,16 @@ def test_one_discount_has_one_answer(ask, new):
         assert by_change[field] == by_action[field]
 
 
+def test_a_change_beyond_the_offers_is_not_passed_off_as_one(ask):
+    changes = {"Contract": "Two year", "MonthlyCharges": "-50%"}
+    message = ask("simulate", customer_id=ID, changes=changes)
+    assert "No approved offer makes the change to MonthlyCharges." in message.text
+    assert (
+        ask("simulate", customer_id=ID, action="A_PRICE_DISCOUNT", changes=changes).status
+        == "error"
+    )
+
+
 def test_a_what_if_makes_no_impossible_row(ask, advisor, record):
     result = ask("simulate", customer_id=ID, changes={"internet service": "no"}).artifact
     assert result["changes"]["TechSupport"] == "No internet service"

@@ -1,0 +1,87 @@
+"""What the `carre eval` commands share: their options, and how a run is carried out and shown."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from .terminal import note, result, result_json, working
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from ...catalog import Playbook
+    from ...engine.tables.numbers import Mark
+    from ...evals.harness import Run, Suite
+
+Data = Annotated[
+    Path | None, typer.Option(help="Customers with known outcomes. Synthetic ones, by default.")
+]
+SplitName = Annotated[
+    Literal["dev", "heldout"], typer.Option(help="Tune on dev, and confirm once on heldout.")
+]
+PerReason = Annotated[
+    int, typer.Option(min=1, help="Cases for each reason. 5 gives the paper's 30-case set.")
+]
+RunName = Annotated[str | None, typer.Option(help="A name to find the run by.")]
+FailUnder = Annotated[
+    float | None,
+    typer.Option(help="Exit with status 1 if the main figure is lower, or any case is unscored."),
+]
+
+
+def customers(
+    data: Path | None, playbook: "Playbook", sheet: str | None, decimal: "Mark | None"
+) -> "pd.DataFrame":
+    """Read the given table, or else make a synthetic one."""
+    from ...catalog import sample_customers
+    from . import files
+
+    return files.read(data, playbook, sheet, decimal) if data else sample_customers()
+
+
+def carry_out(suites: Sequence["Suite"], name: str | None, concurrency: int) -> list["Run"]:
+    """Run each suite, saving it as soon as it ends."""
+    from ...evals.harness import run_suite
+
+    runs = []
+    for suite in suites:
+        with working("Evaluating", len(suite.cases)) as advance:
+            run = run_suite(suite, name=name, concurrency=concurrency, progress=advance)
+        runs.append(save(run))
+    return runs
+
+
+def save(run: "Run") -> "Run":
+    """Save a run, and say where."""
+    from ...evals.harness.store import save_run
+
+    note(f"Saved run {run.id}. Report: {save_run(run)}")
+    if run.errors:
+        first = next(record.error for record in run.records if record.error)
+        note(f"{run.errors} cases are unscored: {first}. Run it again to retry them.", "yellow")
+    return run
+
+
+def present(runs: Sequence["Run"], as_json: bool) -> None:
+    """Print one run in full, or several side by side."""
+    from ..views.runs import run_view, runs_view
+
+    if as_json:
+        summaries = [run.summary() for run in runs]
+        result_json(summaries[0] if len(runs) == 1 else {"runs": summaries})
+    else:
+        result(run_view(runs[0]) if len(runs) == 1 else runs_view(runs))
+
+
+def gate(runs: Sequence["Run"], metric: str, least: float | None) -> None:
+    """End with status 1 unless every run is complete and reaches `least`."""
+    for run in runs if least is not None else ():
+        value = run.findings.metrics[metric]
+        if run.errors or value is None or value < least:
+            note(
+                f"Failed: {metric} is {value}, with {run.errors} unscored; it must reach {least}.",
+                "red",
+            )
+            raise typer.Exit(1)

@@ -1,0 +1,50 @@
+"""Runs on disk: a folder each, with `run.json` and `report.html`."""
+
+import json
+from pathlib import Path
+
+from ...catalog import CarreError
+from ...catalog.errors import quote
+from ...engine.files import home, replacing
+from ..report import render_report
+from .nouns import FORMAT, Run
+
+_RECENT = {"latest": -1, "previous": -2}
+
+
+def save_run(run: Run) -> Path:
+    """Save a run under `CARRE_HOME`, and give the path of its report."""
+    folder = home() / "runs" / run.id
+    for name, text in (("run.json", run.model_dump_json()), ("report.html", render_report(run))):
+        with replacing(folder / name) as scratch:
+            scratch.write_text(text, encoding="utf-8")
+    return folder / "report.html"
+
+
+def saved_runs() -> list[Run]:
+    """Give every saved run, oldest first."""
+    return sorted(map(_read, home().glob("runs/*/run.json")), key=lambda run: run.created)
+
+
+def load_run(reference: str) -> Run:
+    """Find a run by its path, its id, its name (the newest so named), `latest` or `previous`."""
+    for path in (Path(reference), home() / "runs" / reference):
+        file = path / "run.json" if path.is_dir() else path
+        if file.is_file() and file.suffix == ".json":
+            return _read(file)
+    runs = saved_runs()
+    if named := [run for run in runs if run.name == reference]:
+        return named[-1]
+    if reference in _RECENT and len(runs) >= -_RECENT[reference]:
+        return runs[_RECENT[reference]]
+    raise CarreError(f"There is no run {quote(reference)}. `carre eval list` shows the saved ones.")
+
+
+def _read(path: Path) -> Run:
+    try:
+        saved = json.loads(path.read_bytes())
+        if saved["format"] <= FORMAT:
+            return Run.model_validate(saved)
+    except (ValueError, TypeError, LookupError) as error:
+        raise CarreError(f"{path} is damaged, or is not a run. Remove it or restore it.") from error
+    raise CarreError(f"{path} is from a newer carre. Upgrade carre.")
