@@ -35,7 +35,10 @@ def test_a_pages_examples_run(page, carre, capsys, provider, monkeypatch):
         elif language == "sh" and "no-run" not in flags:
             for line in code.replace("\\\n", " ").splitlines():
                 if line.startswith("carre "):
-                    carre(*shlex.split(line, comments=True)[1:])
+                    command, _, saved_as = line.partition(" > ")
+                    ran = carre(*shlex.split(command, comments=True)[1:])
+                    if saved_as:
+                        Path(saved_as).write_text(ran.out)
     for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text()):
         assert (page.parent / target).exists()
 

@@ -20,7 +20,7 @@ PROPOSING = words(
     "switching move moving extend extending upgrade upgrading invite ask asking pitch present try "
     "consider encourage put putting get getting enroll enrolling introduce mention raise lead "
     "promote discuss give giving apply make tell see start leaving sound float steer push "
-    "nudge urge"
+    "nudge urge replace replaces replacing swap providing"
 )
 
 _BREAKS = words("; but so yet though although while whereas because since which who however")
