@@ -10,7 +10,7 @@ demo: $(INSTALLED)  ## Run the main job on synthetic customers
 test: $(INSTALLED)  ## Run the tests; set CARRE_DATA to include those on the public data
 	$(BIN)/pytest -m "not real"
 
-test-all: $(INSTALLED)  ## Those, and the tests that start a real language model and browser
+test-all: $(INSTALLED)  ## Those, and the tests that start a real language model, browser and database
 	$(BIN)/pytest
 
 lint: $(INSTALLED)  ## Check style, types and layers

@@ -1,5 +1,6 @@
-"""The constrained chain, and the one place where language models are set up and called."""
+"""The constrained chain, the assist agent, and the set-up of language models."""
 
+from .assist.graph import create_assist_agent
 from .chain.graph import PrescriptionChain, create_prescription_chain
 from .models.client import ModelClient
 from .models.failures import ModelSetupError
@@ -9,6 +10,7 @@ __all__ = [
     "ModelClient",
     "ModelSetupError",
     "PrescriptionChain",
+    "create_assist_agent",
     "create_model",
     "create_prescription_chain",
 ]

@@ -34,6 +34,6 @@ def create_server(toolkit: RetentionToolkit) -> fastmcp.FastMCP:
     )
     for tool in toolkit.get_tools():
         described = convert_to_openai_tool(tool)["function"]
-        hints = ToolAnnotations(read_only_hint=True, open_world_hint=False)
+        hints = ToolAnnotations(read_only_hint=tool.name != "record_outcome", open_world_hint=False)
         server.add_tool(_Bridge(**described, annotations=hints, tool=tool))
     return server

@@ -89,6 +89,8 @@ class Action(Declared):
     """Groups actions of one kind, such as two lengths of contract."""
     label: Text
     """Completes the sentence "Offer ..."."""
+    words: OneOrMore[Text] = ()
+    """What staff call it in the chat, written as in a `Phrase`."""
     description: Text | None = None
     """What the offer is. Retrieval reads it."""
     suits: Text | None = None

@@ -35,6 +35,8 @@ class Playbook(Declared):
     """What one row is."""
     period: Text | None = None
     """The time that a risk covers, such as `12 months`."""
+    remember_days: Annotated[float, Field(ge=0, le=36_500)] = 90
+    """How long a recorded outcome keeps an offer from being made again."""
     id: Text
     """The header of the column that identifies a row."""
     target: Target

@@ -1,5 +1,7 @@
 """The work, without LangChain: tables, risk, retrieval, offers, reasons and wording."""
 
+from typing import TYPE_CHECKING
+
 from .advisor import Advisor, SkippedRowsWarning
 from .diagnosis import Diagnosis
 from .facts.checker import FactChecker, Verdict
@@ -10,10 +12,14 @@ from .summary import Summary, summarise
 from .tables.reading import read_table
 from .tables.writing import write_table
 
+if TYPE_CHECKING:
+    from .ledger.ledger import Ledger
+
 __all__ = [
     "Advisor",
     "Diagnosis",
     "FactChecker",
+    "Ledger",
     "Offer",
     "Prescription",
     "Quality",
@@ -26,3 +32,12 @@ __all__ = [
     "summarise",
     "write_table",
 ]
+
+
+def __getattr__(name: str) -> object:
+    """Import the ledger on first use, since SQLAlchemy would slow every command's start."""
+    if name != "Ledger":
+        raise AttributeError(name)
+    from .ledger.ledger import Ledger
+
+    return Ledger

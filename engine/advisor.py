@@ -2,6 +2,8 @@
 
 import warnings
 from collections.abc import Collection, Mapping
+from functools import cached_property
+from hashlib import sha256
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
@@ -95,6 +97,12 @@ class Advisor:
             synthetic=is_synthetic(identify(frame.iloc[0].to_dict(), playbook)[0]),
         )
         return cls(playbook, fit_model(playbook, examples.customers, examples.left), training)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """The playbook's name, and a hash that changes with the playbook or the model."""
+        saved = SavedAdvisor(training=self.training, playbook=self.playbook, model=self.model)
+        return f"{self.playbook.name} {sha256(saved.model_dump_json().encode()).hexdigest()[:12]}"
 
     def save(self, folder: str | PathLike[str]) -> None:
         """Write the advisor, playbook included, into a folder: atomically, and as plain JSON."""

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from langchain_core.messages import BaseMessage
     from langchain_core.prompts import ChatPromptTemplate
 
-Kind = Literal["reason", "explain", "repair", "judge"]
+Kind = Literal["reason", "explain", "repair", "judge", "assist"]
 
 _FOLDER = Path(__file__).parent
 _BUILT_IN: dict[str, Kind] = {
@@ -21,12 +21,14 @@ _BUILT_IN: dict[str, Kind] = {
     "explain": "explain",
     "repair": "repair",
     "judge": "judge",
+    "assist": "assist",
 }
 # The variables that a prompt of each kind must use, and those that it may.
 _VARIABLES: dict[Kind, tuple[set[str], set[str]]] = {
     "reason": ({"profile"}, {"rules", "labels", "risk", "actions", "noun", "tie_breaks", "checks"}),
     "explain": ({"profile", "reason", "offer"}, {"risk", "evidence", "fit", "noun"}),
     "repair": ({"problems"}, {"noun"}),
+    "assist": (set(), {"noun"}),
     "judge": (
         {"explanation", "criterion"},
         {"definition", "steps", "profile", "reason", "offer", "risk", "noun"},

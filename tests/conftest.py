@@ -14,7 +14,7 @@ from carre.catalog import Playbook, sample_customers
 from carre.catalog.loading import playbook_file
 from carre.engine import Advisor
 
-pytest_plugins = ["browser", "provider", "smollm"]
+pytest_plugins = ["browser", "databases", "provider", "smollm"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -36,7 +36,16 @@ def _own_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for name in [*os.environ]:
         if name.startswith(
-            ("OPENAI_", "GROQ_", "LANGSMITH_", "LANGCHAIN_", "CARRE_HOME", "CARRE_API")
+            (
+                "OPENAI_",
+                "GROQ_",
+                "LANGSMITH_",
+                "LANGCHAIN_",
+                "CARRE_HOME",
+                "CARRE_LEDGER",
+                "CARRE_TOKEN",
+                "CARRE_API",
+            )
         ):
             monkeypatch.delenv(name)
     monkeypatch.setenv("COLUMNS", "120")

@@ -2,24 +2,32 @@
 
 from typing import Any, Literal
 
+from langchain_core.runnables import ensure_config
+
 from ..catalog import NO_ACTION, CarreError
 from ..catalog.spelling import join_words, percent
 from ..engine import Prescription
 from ..engine.desk import Desk
+from ..engine.ledger.ledger import Entry
 from ..engine.tables.book import Record
 from ..engine.wording.figures import EVIDENCE, word_effect, word_offer
 
 Answer = tuple[str, dict[str, Any]]
 Values = dict[str, Any]
 
+_NO_ANSWER = "No offer that is open to them answers what they said."
+
 
 def get_customer(desk: Desk, customer_id: str) -> Answer:
-    """Look up one {noun}: their profile and their risk of leaving."""
+    """Look up one {noun}: their profile, their risk of leaving and their offer history."""
     record, prescription = _advise(desk, customer_id)
     profile, column = desk.advisor.profile(record), desk.playbook.column
     facts = [f"{column(name).title}: {column(name).word(value)}" for name, value in profile.items()]
     about = prescription.model_dump(include={"customer_id", "risk", "already_left"})
-    return _lines(_heading(desk, prescription), "; ".join(facts)), about | {"profile": profile}
+    history = desk.outcomes(prescription.customer_id or "")
+    past = (f"On {entry.at:%Y-%m-%d} they {_outcome(desk, entry)}." for entry in history)
+    about |= {"profile": profile, "history": [entry.model_dump(mode="json") for entry in history]}
+    return _lines(_heading(desk, prescription), "; ".join(facts), *past), about
 
 
 def diagnose(desk: Desk, customer_id: str) -> Answer:
@@ -58,7 +66,7 @@ def search_offers(
         {"action": action.id, "label": action.label, "similarity": score} for action, score in found
     ]
     lines = [
-        f"{action.id}, {action.label}. {action.suits or ''} "
+        f"{action.label} [{action.id}]. {action.suits or ''} "
         f"Eligible when: {' and '.join(map(str, action.eligible)) or 'always'}."
         for action, _ in found
     ]
@@ -93,16 +101,29 @@ def simulate(
     return text, {"customer_id": prescription.customer_id} | result.model_dump(mode="json")
 
 
-def recommend_offers(desk: Desk, customer_id: str, declined: list[str] | None = None) -> Answer:
-    """Rank the offers that are open to one {noun}, best first, leaving out any they declined."""
-    _, prescription = _advise(desk, customer_id, declined=declined or ())
+def recommend_offers(
+    desk: Desk, customer_id: str, declined: list[str] | None = None, concern: str | None = None
+) -> Answer:
+    """Rank the offers that are open to one {noun}, with the reason and words to say for the first.
+
+    Use it when they want to leave, complain, or turn an offer down. It records nothing.
+    """
+    _advise(desk, customer_id)
+    best, pitched = desk.pitch(customer_id, declined or (), concern=concern)
     ranked = [
-        f"{rank}. {word_offer(desk.playbook, offer, prescription.risk or 0)}"
-        for rank, offer in enumerate(prescription.offers, start=1)
+        f"{rank}. {word_offer(desk.playbook, offer, best.risk or 0)}"
+        for rank, offer in enumerate(pitched.offers, start=1)
     ]
-    text = _lines(_heading(desk, prescription), _verdict(prescription), *ranked)
-    fields = {"customer_id", "risk", "reason", "action", "offers", "already_left"}
-    return text, prescription.model_dump(mode="json", include=fields)
+    verdict = _verdict(desk, best)
+    if concern and pitched.offer:
+        answers = desk.playbook.action(pitched.action).family == desk.family_for(concern)
+        verdict = "The first offer answers what they said." if answers else _NO_ANSWER
+    say = pitched.script and f"Say: {pitched.script}"
+    text = _lines(_heading(desk, best), _reason(desk, best), verdict, *ranked, say)
+    fields = best.model_dump(mode="json", include={"customer_id", "risk", "reason", "action"})
+    return text, fields | pitched.model_dump(
+        mode="json", include={"offers", "script", "already_left"}
+    )
 
 
 def explain_offer(
@@ -112,20 +133,42 @@ def explain_offer(
 
     It explains the best offer unless an action is named. Only the words to say are for the {noun}.
     """
-    record, best = _advise(desk, customer_id, declined=declined or ())
-    if action and desk.playbook.action(action) in map(desk.playbook.action, declined or ()):
-        raise CarreError(f"{action} is among the declined offers. Leave it out of one of the two.")
-    wanted = action or next((offer.action for offer in best.offers), None)
-    explained = desk.advisor.advise(record, declined or (), action=wanted) if wanted else best
-    explained = explained.model_copy(update={"customer_id": best.customer_id})
+    record, _ = _advise(desk, customer_id)
+    best, explained = desk.pitch(customer_id, declined or ())
+    if action:
+        named = desk.advisor.advise(record, action=action)
+        explained = named.model_copy(update={"customer_id": best.customer_id})
+    is_closed = explained.action not in {NO_ACTION, *(offer.action for offer in best.offers)}
     text = _lines(
         _heading(desk, best),
         _reason(desk, best),
-        None if explained.action == best.action != NO_ACTION else _verdict(best),
+        "They have already answered this offer." if is_closed else None,
+        None if explained.action == best.action != NO_ACTION else _verdict(desk, best),
         f"Explanation: {explained.explanation}",
         explained.script and f"Say: {explained.script}",
     )
     return text, explained.model_dump(mode="json", exclude={"model_reason", "wording_note"})
+
+
+def record_outcome(
+    desk: Desk,
+    customer_id: str,
+    outcome: Literal["accepted", "declined"],
+    action: str | None = None,
+    whole_family: bool | None = None,
+) -> Answer:
+    """Write to the ledger that one {noun} accepted or declined an offer.
+
+    Call it only when staff report an acceptance, or ask for an outcome to be recorded.
+    """
+    if not action:
+        open_ = [offer.label for offer in _advise(desk, customer_id, candidates="all")[1].offers]
+        raise CarreError(
+            f"Nothing is recorded yet. Which offer was {outcome}: {join_words(open_, 'or')}?"
+        )
+    staff = ensure_config().get("configurable", {}).get("staff", "unknown")
+    entry = desk.record(customer_id, action, outcome, staff=staff, whole_family=bool(whole_family))
+    return f"Recorded: {entry.customer_id} {_outcome(desk, entry)}.", entry.model_dump(mode="json")
 
 
 def list_at_risk(
@@ -138,10 +181,11 @@ def list_at_risk(
 ) -> Answer:
     """List whom to call next, with each one's best offer. Those who have left are never listed."""
     listed, matching = desk.call_list(
-        n, order=order or "risk", reason=reason, action=action, where=_given(where)
+        n, order or "risk", reason=reason, action=action, where=_given(where)
     )
     lines = [
-        f"{row['customer_id']}: risk {percent(row['risk'])}, {row['reason']}, offer {row['action']}"
+        f"{row['customer_id']}: risk {percent(row['risk'])}, "
+        f"{desk.playbook.reason(row['reason']).title}; {_listed_offer(desk, row['action'])}"
         for row in listed
     ]
     heading = f"{len(listed)} of {matching:,} current {desk.playbook.noun}s, by {order or 'risk'}:"
@@ -149,14 +193,21 @@ def list_at_risk(
 
 
 def _advise(desk: Desk, customer_id: str, **options: Any) -> tuple[Record, Prescription]:
-    record = desk.find(customer_id)
-    prescription = desk.advisor.advise(record, **options)
+    prescription = desk.advise(customer_id, **options)
     if prescription.problem:
-        raise CarreError(
-            f"This row cannot be trusted: {prescription.problem}. It needs correcting."
-        )
-    known_as = prescription.customer_id or customer_id
-    return record, prescription.model_copy(update={"customer_id": known_as})
+        raise CarreError(f"This row cannot be trusted: {prescription.problem}.")
+    return desk.find(customer_id)[1], prescription
+
+
+def _outcome(desk: Desk, entry: Entry) -> str:
+    label = next((a.label for a in desk.playbook.actions if a.id == entry.action), entry.action)
+    return f"{entry.outcome} {f'every {entry.family} offer' if entry.whole_family else label}"
+
+
+def _listed_offer(desk: Desk, action_id: str) -> str:
+    return (
+        "no offer" if action_id == NO_ACTION else f"offer {desk.playbook.action(action_id).label}"
+    )
 
 
 def _given(values: Values | None) -> Values:
@@ -176,9 +227,9 @@ def _reason(desk: Desk, prescription: Prescription) -> str:
     return f"Reason: {reason.id} ({reason.title}), as {held}."
 
 
-def _verdict(prescription: Prescription) -> str:
+def _verdict(desk: Desk, prescription: Prescription) -> str:
     if prescription.action != NO_ACTION:
-        return f"The best offer is {prescription.action}."
+        return f"The best offer is {desk.playbook.action(prescription.action).label}."
     if prescription.offers:
         return "No offer is worth making unprompted. Use one only if they ask to leave."
     return "No offer is open to them."

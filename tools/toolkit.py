@@ -11,6 +11,7 @@ from pydantic import ConfigDict, SkipValidation, create_model
 from ..catalog import CarreError, Category
 from ..engine import Advisor
 from ..engine.desk import CustomerSource, Desk
+from ..engine.ledger.ledger import Ledger
 from ..engine.tables.lookup import UnknownCustomerError
 from . import answers, arguments
 from .arguments import optional
@@ -38,12 +39,13 @@ class RetentionToolkit(BaseToolkit):
     customers: SkipValidation[CustomerSource]
     """A table, or your own mapping or function from an id to a record. `list_at_risk` needs a
     table, and is left out without one."""
-    ledger: None = None
+    ledger: Ledger | None = None
+    """Adds `record_outcome`, and makes every tool remember what was accepted or declined."""
 
     @cached_property
     def desk(self) -> Desk:
         """What the tools share."""
-        return Desk(self.advisor, self.customers)
+        return Desk(self.advisor, self.customers, self.ledger)
 
     def get_tools(self) -> list[BaseTool]:
         """Build the tools, with argument schemas drawn from the playbook."""
@@ -67,7 +69,12 @@ class RetentionToolkit(BaseToolkit):
                 action=optional(action, "An offer to take as accepted."),
                 changes=optional(arguments.values_by_column(columns), "Only what would change."),
             ),
-            self._tool(answers.recommend_offers, customer_id=customer, declined=declined),
+            self._tool(
+                answers.recommend_offers,
+                customer_id=customer,
+                declined=declined,
+                concern=optional(str, "What they complain of, to put offers that answer it first."),
+            ),
             self._tool(
                 answers.explain_offer,
                 customer_id=customer,
@@ -83,7 +90,14 @@ class RetentionToolkit(BaseToolkit):
             action=optional(action, "Only those whose best offer this is."),
             where=optional(arguments.values_by_column(levels), "Only those with these values."),
         )
-        return tools if self.desk.frame is None else [*tools, listing]
+        recording = self._tool(
+            answers.record_outcome,
+            customer_id=customer,
+            outcome=Literal["accepted", "declined"],
+            action=optional(action, "The offer. Leave it out, to be asked, if staff did not say."),
+            whole_family=optional(bool, "They refuse every offer of this kind."),
+        )
+        return tools + [listing] * bool(self.desk.directory) + [recording] * bool(self.ledger)
 
     def _tool(self, answer: Callable[..., answers.Answer], **fields: Any) -> BaseTool:
         desk = self.desk
@@ -92,7 +106,7 @@ class RetentionToolkit(BaseToolkit):
             try:
                 return answer(desk, **given)
             except UnknownCustomerError as error:
-                raise ToolException(f"{error} Ask for the right id; do not guess.") from error
+                raise ToolException(f"{error} Check the id; do not guess.") from error
             except CarreError as error:
                 raise ToolException(str(error)) from error
 

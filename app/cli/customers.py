@@ -8,10 +8,8 @@ import typer
 from .terminal import note
 
 if TYPE_CHECKING:
-    import pandas as pd
-
-    from ...engine import Advisor
     from ...engine.tables.numbers import Mark
+    from ...tools import RetentionToolkit
 
 OptionalAdvisor = Annotated[
     Path | None, typer.Option("--advisor", help="The folder that `fit` wrote.")
@@ -19,18 +17,30 @@ OptionalAdvisor = Annotated[
 OptionalCustomers = Annotated[Path | None, typer.Option(help="The table of customers.")]
 
 
-def load(
-    folder: Path | None, customers: Path | None, sheet: str | None, decimal: "Mark | None"
-) -> tuple["Advisor", "pd.DataFrame"]:
-    """Load both or, given neither, make synthetic ones."""
+def toolkit(
+    folder: Path | None,
+    customers: Path | None,
+    ledger: str | None,
+    sheet: str | None,
+    decimal: "Mark | None",
+    *,
+    records: bool = True,
+) -> "RetentionToolkit":
+    """Load both or, given neither, make synthetic ones. With `records`, open the ledger too."""
     from ...catalog import CarreError, sample_customers
-    from ...engine import Advisor
+    from ...engine import Advisor, Ledger
+    from ...tools import RetentionToolkit
     from . import files
 
     if folder and customers:
         advisor = Advisor.load(folder)
-        return advisor, files.read(customers, advisor.playbook, sheet, decimal)
-    if folder or customers:
+        frame = files.read(customers, advisor.playbook, sheet, decimal)
+        files.report_doubtful_ids(frame, advisor.playbook)
+    elif folder or customers:
         raise CarreError("Give both --advisor and --customers, or neither for synthetic ones.")
-    note("Using synthetic customers, SYNTHETIC-1 to SYNTHETIC-5000.")
-    return Advisor.fit(sample_customers(seed=1), "telco"), sample_customers()
+    else:
+        note("Using synthetic customers, SYNTHETIC-1 to SYNTHETIC-5000.")
+        advisor, frame = Advisor.fit(sample_customers(seed=1), "telco"), sample_customers()
+    return RetentionToolkit(
+        advisor=advisor, customers=frame, ledger=Ledger(ledger) if records else None
+    )

@@ -169,6 +169,44 @@ def facts(
 
 
 @app.command()
+def chat(
+    cases: Annotated[
+        Path | None, typer.Argument(help="Labelled conversations. carre's own, by default.")
+    ] = None,
+    data: _TelcoData = None,
+    playbook: PlaybookName = "telco",
+    model: models.Model = None,
+    name: runs.RunName = None,
+    fail_under: runs.FailUnder = None,
+    as_json: AsJson = False,
+    base_url: models.BaseUrl = None,
+    timeout: models.Timeout = 30,
+    concurrency: models.Concurrency = 8,
+    trace: models.Trace = False,
+    sheet: Sheet = None,
+    decimal: DecimalMark = None,
+) -> None:
+    """Measure how often the assistant calls the right tool for the right customer.
+
+    Example: carre eval chat conversations.jsonl --data telco.csv
+    """
+    from ...catalog import Playbook
+    from ...engine import Advisor
+    from ...evals.suites.chat import BUILT_IN_CASES, ChatSuite, read_conversations
+
+    client, declared = (
+        models.Connection(base_url, timeout, trace).maybe(model),
+        Playbook.load(playbook),
+    )
+    conversations = read_conversations(cases or BUILT_IN_CASES)
+    frame = runs.customers(data or _telco(), declared, sheet, decimal)
+    suite = ChatSuite(Advisor.fit(frame, declared), frame, client, conversations)
+    done = runs.carry_out([suite], name, concurrency if client else 1)
+    runs.present(done, as_json)
+    runs.gate(done, "right", fail_under)
+
+
+@app.command()
 def paper(
     data: _TelcoData = None,
     as_json: AsJson = False,

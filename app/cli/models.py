@@ -63,6 +63,12 @@ class Connection:
     cache: bool = False
     max_tokens: int | None = None
 
+    def maybe(self, model: str | None) -> "ModelClient | None":
+        """Set a model up if one is named. Tracing follows the option either way."""
+        require_model(model, self.base_url, "explain")
+        set_tracing(self.trace)
+        return self.to(model) if model else None
+
     def to(self, model: str) -> "ModelClient":
         """Set a model up."""
         from ...agent import ModelClient, create_model

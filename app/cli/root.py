@@ -6,17 +6,28 @@ from typing import Annotated
 
 import typer
 
-from . import bench, data, demo, eval, fit, mcp, playbook, prescribe, show
+from . import bench, data, demo, desk, eval, fit, ledger, mcp, playbook, prescribe, show
 from .options import group
 from .terminal import note
 
 app = group(
     "Who is likely to leave, what to offer them, and what to say.\n\nExample: carre demo",
 )
-for _command in (demo.demo, fit.fit, prescribe.prescribe, show.show, mcp.mcp, bench.bench):
+for _command in (
+    demo.demo,
+    fit.fit,
+    prescribe.prescribe,
+    show.show,
+    desk.chat,
+    desk.serve,
+    mcp.mcp,
+    bench.bench,
+):
     app.command()(_command)
 app.add_typer(data.app, name="data")
 app.add_typer(eval.app, name="eval")
+app.add_typer(ledger.app, name="ledger")
+app.add_typer(ledger.staff_app, name="staff")
 app.add_typer(playbook.app, name="playbook")
 
 

@@ -29,7 +29,7 @@ def runs_view(runs: Sequence[Run]) -> RenderableType:
             agreement = word(metrics["agreement"], interval=metrics["agreement_interval"])
             f1, violations = word(metrics["macro_f1"], ".3f"), word(metrics["violation_rate"])
             return f"{agreement}\nF1 {f1}, violations {violations}"
-        key = next((key for key in ("score", "catch_rate") if key in metrics), None)
+        key = next((key for key in ("score", "catch_rate", "right") if key in metrics), None)
         return f"{key} {word(metrics[key], '.3f')}" if key else ""
 
     rows = ((f"{run.id}\n{run.suite}", run.label, result(run), run.errors) for run in runs)

@@ -5,6 +5,7 @@
 name: telco
 description: Offers for telecom customers, ranked by expected net value.
 period: 12 months
+remember_days: 90
 id: customerID
 target: {column: Churn, left: "Yes", stayed: "No"}
 risk_model: additive
@@ -140,6 +141,7 @@ actions:
   - id: A_PAYMENT_AUTOPAY
     family: payment
     label: automatic card payments
+    words: [autopay, auto pay/payment/billing, automatic payment/billing/card]
     description: Move the customer to automatic payment by credit card.
     suits: Customers who pay each bill by hand, with an electronic or mailed check.
     benefit: Takes away the monthly chore of paying, and the missed payments that come with it.
@@ -156,6 +158,7 @@ actions:
   - id: A_CONTRACT_12M
     family: contract
     label: a one-year contract
+    words: [annual/yearly, shorter contract/term/one]
     description: Move the customer to a 12-month contract.
     suits: Month-to-month customers who may be ready for a short commitment.
     benefit: Replaces a plan that can be cancelled at any time with a one-year term.
@@ -172,6 +175,7 @@ actions:
   - id: A_TECH_SUPPORT
     family: support
     label: the tech support add-on
+    words: [tech/technical support, techsupport, support, tech]
     description: Add technical support to the customer's internet service.
     suits: Internet customers without tech support, who may struggle with faults, wifi or set-up.
     benefit: Gets problems solved before they become a reason to leave.
@@ -188,6 +192,7 @@ actions:
   - id: A_ONLINE_SECURITY
     family: security
     label: the online security add-on
+    words: [security, online security/sec, antivirus]
     description: Add online security to the customer's internet service.
     suits: Internet customers without online security, who may worry about viruses, scams or privacy.
     benefit: Makes the internet service safer and more valuable.
@@ -204,6 +209,7 @@ actions:
   - id: A_PRICE_DISCOUNT
     family: price
     label: 8% off the monthly bill for 12 months
+    words: [discount, disc, price cut/break/drop]
     description: Take 8% off the customer's monthly charges for 12 months.
     suits: Customers with high monthly charges, who may find the service too expensive.
     benefit: Eases the bill and narrows the gap to cheaper competitors.
@@ -222,6 +228,7 @@ actions:
   - id: A_CONTRACT_24M
     family: contract
     label: a two-year contract
+    words: [long/longer contract/term/one]
     description: Move the customer to a 24-month contract.
     suits: Month-to-month or one-year customers with medium or high charges who plan to stay.
     benefit: Secures the longest commitment on offer.

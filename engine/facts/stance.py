@@ -28,7 +28,7 @@ class Stance(Enum):
 
 
 _POSSESSIVES = words("her his their your its 's")
-_CONDITIONAL = words("if unless otherwise failing fallback alternatively")
+_CONDITIONAL = words("if unless else otherwise failing fallback alternatively")
 
 _NO = words("no neither nor zero none non")
 _NOT = words("not never nothing nowhere")

@@ -1,7 +1,7 @@
 """Finds where a text speaks of a playbook's columns."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -9,13 +9,11 @@ import numpy as np
 
 from ...catalog import Category, Column, Playbook
 from ...catalog.spelling import fold
+from .phrases import PhraseFinder
 from .quantities import months_in
-from .tokens import stem, tokens, words
+from .tokens import words
 
-_GAP = "..."
-_LONGEST_GAP = 3
 _KEPT = words("and neither")
-_NOT_IN_A_GAP = words(", ; : ( ) and but or so")
 # As levels, these say nothing until the column is named beside them.
 _EVERYDAY = words(
     "other others none unknown high low medium good bad poor average normal standard regular basic "
@@ -53,34 +51,16 @@ class Mention:
         return any(each.is_name and each.column is column for each in self.meanings)
 
 
-_Slots = tuple[frozenset[str] | None, ...]
-"""The stems allowed at each word of a phrase, with None for a gap."""
-
-
 class Vocabulary:
     """A playbook's names, levels and phrases, ready to be found in sentences."""
 
     def __init__(self, playbook: Playbook) -> None:
-        self._by_first: dict[str, list[tuple[_Slots, Meaning]]] = defaultdict(list)
-        for phrase, meaning in _entries(playbook):
-            slots = _slots(phrase)
-            for first in (slots[0] or ()) if slots else ():
-                self._by_first[first].append((slots, meaning))
+        self.finder = PhraseFinder(_entries(playbook))
 
     def mark(self, sentence: Sequence[str]) -> list[str | Mention]:
-        """Replace each known phrase by a mention. A phrase inside a longer one does not count."""
-        stems = [stem(token) for token in sentence]
-        found: dict[tuple[int, ...], list[Meaning]] = defaultdict(list)
-        for start, first in enumerate(stems):
-            for slots, meaning in self._by_first.get(first, ()):
-                positions = _match(slots, stems, start)
-                if positions and meaning not in found[positions]:
-                    found[positions].append(meaning)
-
+        """Replace each known phrase by a mention."""
         marked: list[str | Mention | None] = list(sentence)
-        for positions in sorted(found):
-            if any({*positions} < {*other} for other in found if positions[0] in other):
-                continue
+        for positions, meanings in self.finder.find(sentence).items():
             # A phrase may lean on grammar, as "and phone" does, but must not remove it.
             free = [
                 at for at in positions if isinstance(marked[at], str) and marked[at] not in _KEPT
@@ -89,7 +69,7 @@ class Vocabulary:
                 marked[at] = None
             if free:
                 text = " ".join(sentence[positions[0] : positions[-1] + 1])
-                marked[free[0]] = Mention(text, tuple(found[positions]))
+                marked[free[0]] = Mention(text, tuple(meanings))
         return [item for item in marked if item is not None]
 
 
@@ -131,32 +111,3 @@ def _name_meaning(column: Column) -> Meaning:
         return Meaning(column, is_name=True)
     held = [yes] if yes is not None else [at for at in range(len(column.levels)) if at != no]
     return level_meaning(column, held, only_if_denied=bool(column.lacking), is_name=True)
-
-
-def _slots(phrase: str) -> _Slots:
-    slots: list[frozenset[str] | None] = []
-    for word in phrase.split():
-        if word == _GAP:
-            slots.append(None)
-        elif "/" in word:
-            slots.append(frozenset(stem(choice) for choice in word.casefold().split("/")))
-        else:
-            slots += [frozenset([stem(token)]) for token in tokens(word.replace("_", " "))]
-    return tuple(slots)
-
-
-def _match(slots: _Slots, stems: list[str], at: int) -> tuple[int, ...] | None:
-    """Give the positions of a phrase's words, if it starts at `at`."""
-    if not slots:
-        return ()
-    if at >= len(stems):
-        return None
-    if slots[0] is not None:
-        rest = _match(slots[1:], stems, at + 1) if stems[at] in slots[0] else None
-        return None if rest is None else (at, *rest)
-    for skipped in range(at, min(at + _LONGEST_GAP + 1, len(stems))):
-        if (rest := _match(slots[1:], stems, skipped)) is not None:
-            return rest
-        if stems[skipped] in _NOT_IN_A_GAP:
-            break
-    return None

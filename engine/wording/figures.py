@@ -26,4 +26,4 @@ def word_offer(playbook: Playbook, offer: Offer, risk: float) -> str:
         basis = " (illustrative)" if policy.illustrative else ""
         score = f"expected net value {money(offer.score, policy.currency, 2)}{basis}"
     effect = word_effect(risk, offer.risk_drop, offer.evidence)
-    return f"{offer.action}, {offer.label}: {effect}; {score}"
+    return f"{offer.label} [{offer.action}]: {effect}; {score}"

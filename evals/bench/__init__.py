@@ -1,10 +1,11 @@
 """Times carre beside the obvious ways of doing the same work, in one run on one machine."""
 
 from .chain import time_chain
+from .desk import time_desk
 from .prescribing import time_prescribing
 from .timing import Timing, machine
 
-BENCHMARKS = {"prescribing": time_prescribing, "chain": time_chain}
+BENCHMARKS = {"prescribing": time_prescribing, "chain": time_chain, "desk": time_desk}
 """Each takes a number of rows and yields timings."""
 
 __all__ = ["BENCHMARKS", "Timing", "machine"]

@@ -66,7 +66,7 @@ def test_the_tools_agree_with_the_advisor(ask, advisor, record):
 def test_a_named_offer_is_not_called_the_best(ask):
     message = ask("explain_offer", customer_id=ID, action="a_online_security")
     assert "I can add online security" in message.artifact["script"]
-    assert "The best offer is A_PRICE_DISCOUNT" in message.text
+    assert "The best offer is 8% off" in message.text
     assert "strongest" not in message.text
 
 

@@ -46,3 +46,11 @@ def test_the_papers_tables(carre, public_data):
     assert found["penalties"]["0.25"]["risk_drop"] == methods["CARRE, top 5"]["risk_drop"]
     assert found["smoothness"]["Logistic regression"]["flat"] == 0
     assert len(found["case_studies"]) == 4
+
+
+@pytest.mark.downloads
+def test_the_reader_meets_its_targets(carre, public_data):
+    found = carre("eval", "chat", "--data", public_data / "telco.csv", "--json").json
+    assert (found["errors"], found["unasked_writes"]) == (0, 0)
+    assert found["right"] >= 0.80
+    assert found["wrong_tool"] <= 0.08

@@ -1,0 +1,1 @@
+"""The assist agent: one graph over the toolkit, with or without a language model."""

@@ -1,0 +1,145 @@
+"""Finds a playbook's offers, fields and numbers in a request, and blanks them out.
+
+What is left is the request's shape, which is the same for every business.
+"""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+from ...catalog import Action, Playbook
+from ...engine.facts.phrases import PhraseFinder
+from ...engine.facts.quantities import Quantity, mark_quantities, months_in, quantities_in
+from ...engine.facts.tokens import tokens
+from ...engine.facts.vocabulary import Mention, Vocabulary
+
+OFFER, FIELD, PERSONAL = "xoffer", "xfield", "xpersonal"
+
+_SHORTHAND = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in [
+        (r"(?<=\d) ?(?:m|mos?|mths?|mnths?)\b", " month"),
+        (r"(?<=\d) ?y\b", " year"),
+        (r"\bpct\b", "%"),
+        (r"(?<!\d)\.(?=\d)", " 0."),
+        (r"\bw/o\b", "without"),
+        (r"\b(do|does|did|is|was|has|have|would|could|should|ai)nt\b", r"\1 not"),
+        (r"\bwont\b", "will not"),
+        (r"\bcant\b", "can not"),
+        (r"\?", " xq "),
+    ]
+]
+_SHORTEST_TYPO = 5
+
+
+@dataclass(frozen=True)
+class Offered:
+    """Words that name one action or, as "a contract" does, a whole family."""
+
+    text: str
+    actions: tuple[Action, ...]
+    is_family: bool = False
+
+
+Item = str | Offered | Mention | Quantity
+
+
+class SlotFinder:
+    """Reads requests with one playbook's words.
+
+    Args:
+        playbook: Gives the offers and the fields.
+        everyday: Words that are never taken for a slip of one of the playbook's.
+    """
+
+    def __init__(self, playbook: Playbook, everyday: Collection[str]) -> None:
+        self._playbook, self._everyday, self._fields = playbook, everyday, Vocabulary(playbook)
+        actions = playbook.actions
+        names = [
+            (name, (action,))
+            for action in actions
+            for name in (action.id, re.sub(r"^(?:an?|the) ", "", action.label), *action.words)
+        ]
+        families = {a.family: tuple(b for b in actions if b.family == a.family) for a in actions}
+        self._offers = PhraseFinder(
+            [*names, *((f, all_) for f, all_ in families.items() if all_[1:])]
+        )
+        self._spellings = sorted(self._offers.words | self._fields.finder.words)
+
+    def __call__(self, text: str) -> list[Item]:
+        """Give the request's words, with its offers, fields and quantities marked."""
+        text = text.lower()
+        for pattern, replacement in _SHORTHAND:
+            text = pattern.sub(replacement, text)
+        words = [self._respell(word) for word in tokens(text)]
+        fields = {
+            positions: Mention(_span(words, positions), (*meanings,))
+            for positions, meanings in self._fields.finder.find(words).items()
+            if not all(meaning.needs_name for meaning in meanings)
+        }
+        offers = {
+            positions: Offered(_span(words, positions), actions, is_family=len(actions) > 1)
+            for positions, meanings in self._offers.find(words).items()
+            if not any({*positions} < {*other} for other in fields)
+            for actions in [min(meanings, key=len)]
+        }
+        marked: list[Item | None] = list(words)
+        for positions, slot in [*offers.items(), *fields.items()]:
+            if all(isinstance(marked[at], str) for at in positions):
+                for at in positions:
+                    marked[at] = slot if at == positions[0] else None
+        items = mark_quantities([item for item in marked if item is not None])
+        return _merge([self._as_offer(item) for item in items])
+
+    def _respell(self, word: str) -> str:
+        if len(word) < _SHORTEST_TYPO or word in self._everyday or word in self._spellings:
+            return word
+        return next(iter(get_close_matches(word, self._spellings, 1, 0.84)), word)
+
+    def _as_offer(self, item: Item) -> Item:
+        """Read "the 2 yr" or "the 8%" as the one action that has that term."""
+        if not isinstance(item, Quantity) or item.hedge or item.text == "a year" or item.span:
+            return item
+        matching = [
+            action for action in self._playbook.actions if item.value in _terms(action, item)
+        ]
+        return Offered(item.text, (*matching,)) if len(matching) == 1 else item
+
+
+def shape(items: list[Item]) -> list[str]:
+    """Give the words with a placeholder for each slot."""
+
+    def placeholder(item: Item) -> str:
+        if isinstance(item, Mention):
+            return PERSONAL if any(each.column.protected for each in item.meanings) else FIELD
+        if isinstance(item, Quantity):
+            return f"x{item.kind}" if item.firm else item.text
+        return OFFER if isinstance(item, Offered) else item
+
+    return [placeholder(item) for item in items]
+
+
+def _span(words: list[str], positions: tuple[int, ...]) -> str:
+    return " ".join(words[positions[0] : positions[-1] + 1])
+
+
+def _terms(action: Action, quantity: Quantity) -> list[float | None]:
+    if quantity.kind == "time":
+        return [months_in(change.to) for change in action.changes if change.to]
+    return [each.value for each in quantities_in(action.label) if each.kind == quantity.kind]
+
+
+def _merge(items: list[Item]) -> list[Item]:
+    """Make one offer of "2 yr" and the "contract" that follows it."""
+    merged: list[Item] = []
+    for item in items:
+        last = merged[-1] if merged else None
+        if (
+            isinstance(item, Offered)
+            and isinstance(last, Offered)
+            and {*map(id, last.actions)} <= {*map(id, item.actions)}
+        ):
+            continue
+        merged.append(item)
+    return merged

@@ -1,0 +1,102 @@
+"""`carre chat` and `carre serve`."""
+
+import getpass
+import os
+import socket
+import sys
+from collections.abc import Iterator
+from typing import Annotated
+
+import typer
+
+from . import customers as served
+from . import models
+from .ledger import LedgerUrl
+from .options import DecimalMark, Sheet
+from .terminal import note, result, working
+
+_SHORTEST_TOKEN = 12
+
+
+def chat(
+    advisor_folder: served.OptionalAdvisor = None,
+    customers: served.OptionalCustomers = None,
+    ledger: LedgerUrl = None,
+    staff: Annotated[str | None, typer.Option(help="Your name. Your login, by default.")] = None,
+    model: models.Model = None,
+    base_url: models.BaseUrl = None,
+    timeout: models.Timeout = 30,
+    trace: models.Trace = False,
+    sheet: Sheet = None,
+    decimal: DecimalMark = None,
+) -> None:
+    """Chat with the assistant in the terminal. End with `quit` or Ctrl-D.
+
+    Example: carre chat --advisor advisor --customers customers.csv
+    """
+    from ...agent.assist.conversation import Conversation
+    from ...agent.assist.graph import agent_over
+    from ..views.chat import reply_view
+
+    client = models.Connection(base_url, timeout, trace).maybe(model)
+    with working("Starting"):
+        toolkit = served.toolkit(advisor_folder, customers, ledger, sheet, decimal)
+        agent = agent_over(toolkit, client and client.model)
+    conversation = Conversation(agent, staff or getpass.getuser())
+    note("Give an id and what the caller said, such as: ID wants to cancel")
+    for line in _lines():
+        result(reply_view(conversation.say(line)[-1].text))
+
+
+def serve(
+    advisor_folder: served.OptionalAdvisor = None,
+    customers: served.OptionalCustomers = None,
+    ledger: LedgerUrl = None,
+    port: Annotated[int, typer.Option(min=0, max=65_535, help="0 picks a free one.")] = 8000,
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    allow_host: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="A name to answer to. Repeatable.")
+    ] = None,
+    model: models.Model = None,
+    base_url: models.BaseUrl = None,
+    timeout: models.Timeout = 30,
+    trace: models.Trace = False,
+    sheet: Sheet = None,
+    decimal: DecimalMark = None,
+) -> None:
+    """Serve the web console and its API, and print a link that signs you in.
+
+    Example: carre serve --advisor advisor --customers customers.csv --port 8000
+    """
+    import uvicorn
+
+    from ...engine.ledger.staff import new_token
+    from ..web import create_app
+
+    given = os.environ.get("CARRE_TOKEN")
+    if given and len(given) < _SHORTEST_TOKEN:
+        note("CARRE_TOKEN is short enough to guess. Use 12 characters or more.", "yellow")
+    token = given or new_token()
+    client = models.Connection(base_url, timeout, trace).maybe(model)
+    with working("Starting"):
+        toolkit = served.toolkit(advisor_folder, customers, ledger, sheet, decimal)
+        app = create_app(toolkit, token, client=client, hosts=[host, *(allow_host or ())])
+        toolkit.desk.warm_up()
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    with socket.create_server((host, port), family=family, backlog=512) as listener:
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        link = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/"
+        typer.echo(f"{link}  (sign in with CARRE_TOKEN)" if given else f"{link}?token={token}")
+        # No access log, since addresses hold ids and the link holds the token.
+        uvicorn.Server(uvicorn.Config(app, access_log=False, log_level="warning")).run([listener])
+
+
+def _lines() -> Iterator[str]:
+    while True:
+        if sys.stdin.isatty():
+            typer.echo("> ", nl=False, err=True)
+        line = sys.stdin.readline()
+        if not line or line.strip().lower() in {"quit", "exit"}:
+            return
+        if line.strip():
+            yield line.strip()

@@ -1,0 +1,74 @@
+"""Puts the API and the console together."""
+
+from collections.abc import Collection
+from importlib.metadata import version
+from pathlib import Path
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import FileResponse, JSONResponse, RedirectResponse
+from fastapi.staticfiles import StaticFiles
+from sqlalchemy.exc import SQLAlchemyError
+
+from ...agent import ModelClient, create_prescription_chain
+from ...agent.assist.graph import agent_over
+from ...catalog import CarreError
+from ...engine.tables.lookup import UnknownCustomerError
+from ...tools import RetentionToolkit
+from .guard import Guard
+from .routes import COOKIE, Service, router
+
+_STATIC = Path(__file__).with_name("static")
+
+
+def create_app(
+    toolkit: RetentionToolkit,
+    token: str,
+    *,
+    client: ModelClient | None = None,
+    hosts: Collection[str] = (),
+) -> FastAPI:
+    """Build the ASGI app.
+
+    Args:
+        toolkit: With a table of customers and a ledger.
+        token: The shared token. Tokens of single members of staff are in the ledger's database.
+        client: A model for the wording and the chat.
+        hosts: Host names to answer to, besides loopback.
+    """
+    if toolkit.ledger is None or not token:
+        raise CarreError("The server needs a ledger and a token.")
+    chain = client and create_prescription_chain(toolkit.advisor, client)
+    agent = agent_over(toolkit, client and client.model)
+    # The interactive docs are off, since they would load scripts from another site.
+    app = FastAPI(title="carre", version=version("carre"), docs_url=None, redoc_url=None)
+    app.state.service = service = Service(toolkit.desk, toolkit.ledger, agent, chain, token)
+    app.add_middleware(Guard, hosts=hosts)
+    app.include_router(router)
+    app.mount("/static", StaticFiles(directory=_STATIC))
+    for kind in (CarreError, RequestValidationError, SQLAlchemyError):
+        app.add_exception_handler(kind, _refuse)
+
+    @app.get("/", include_in_schema=False)
+    def console(request: Request, token: str | None = None) -> Response:
+        if token is None:
+            return FileResponse(_STATIC / "index.html")
+        # The token moves into a cookie, and out of the address bar.
+        response = RedirectResponse("/", 303)
+        if service.identify(token):
+            secure = request.url.scheme == "https"
+            response.set_cookie(COOKIE, token, httponly=True, samesite="strict", secure=secure)
+        return response
+
+    return app
+
+
+def _refuse(_request: Request, error: Exception) -> Response:
+    if isinstance(error, RequestValidationError):
+        faults = (f"{each['loc'][-1]}: {each['msg']}" for each in error.errors())
+        return JSONResponse({"detail": ascii("; ".join(faults))[1:-1]}, 422)
+    if isinstance(error, SQLAlchemyError):
+        return JSONResponse({"detail": "The ledger cannot be reached. Try again."}, 503)
+    return JSONResponse(
+        {"detail": str(error)}, 404 if isinstance(error, UnknownCustomerError) else 422
+    )

@@ -1,0 +1,136 @@
+import io
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx
+import pandas as pd
+import pytest
+from fastapi.testclient import TestClient
+
+from carre.app.web import create_app
+from carre.engine import Ledger
+from carre.engine.ledger.staff import Staff
+from carre.tools import RetentionToolkit
+
+ID = "0042-ABCDE"
+OUTCOME = {"customer_id": ID, "action": "A_TECH_SUPPORT", "outcome": "declined"}
+
+
+def bearer(token):
+    return {"Authorization": f"Bearer {token}"}
+
+
+@pytest.fixture
+def ledger():
+    return Ledger("sqlite://")
+
+
+@pytest.fixture
+def client(advisor, customers, record, ledger):
+    book = pd.concat([customers, pd.DataFrame([record])])
+    app = create_app(RetentionToolkit(advisor=advisor, customers=book, ledger=ledger), "shared")
+    with TestClient(app, base_url="http://localhost", headers=bearer("shared")) as client:
+        yield client
+
+
+def test_every_route_with_data_needs_a_token(client):
+    paths = client.get("/openapi.json").json()["paths"]
+    assert len(paths) == 8
+    for path, methods in paths.items():
+        for method in methods:
+            for token in ["", "Bearer wrong"]:
+                url = path.format(customer_id=ID, entry_id=1)
+                assert (
+                    client.request(method, url, headers={"Authorization": token}).status_code == 401
+                )
+
+
+def test_the_link_moves_its_token_into_a_cookie(client):
+    del client.headers["Authorization"]
+    assert "set-cookie" not in client.get("/?token=wrong", follow_redirects=False).headers
+    cookie = client.get("/?token=shared", follow_redirects=False).headers["set-cookie"]
+    assert "HttpOnly" in cookie
+    assert client.get("/api/desk").json()["staff"] == "desk"
+
+
+def test_a_card_is_the_prescription_and_more(client, advisor, record):
+    response = client.get("/api/customers/0042-abcde")
+    card = response.json()
+    assert advisor.advise(record).model_dump().items() <= card.items()
+    assert card["scripts"][card["action"]] == card["script"]
+    assert "Female" not in response.text
+
+
+@pytest.mark.parametrize(
+    ("path", "options", "status", "detail"),
+    [
+        ("customers/nobody", {}, 404, "No row has the id"),
+        ("desk", {"headers": {"Host": "evil.example"}}, 400, "host name"),
+        (
+            "outcomes",
+            {"json": OUTCOME, "headers": {"Origin": "http://localhost:1"}},
+            403,
+            "other sites",
+        ),
+        ("chat", {"json": {"message": "x" * 20_000}}, 413, "at most"),
+        ("chat", {"content": iter([b"{}"])}, 411, "Content-Length"),
+        ("chat", {"json": {"message": "x" * 2_000}}, 422, "at most 1000 characters"),
+        ("outcomes", {"json": OUTCOME | {"action": "GIFT"}}, 422, "Unknown action"),
+        ("outcomes/99999999999999999999/undo", {"json": {}}, 422, "no outcome"),
+        ("what-if", {"json": {"customer_id": ID, "changes": {"gender": "Male"}}}, 422, "protected"),
+    ],
+)
+def test_a_bad_request_gets_a_clear_refusal(client, path, options, status, detail):
+    method = "POST" if {"json", "content"} & {*options} else "GET"
+    response = client.request(method, f"/api/{path}", **options)
+    assert (response.status_code, detail in response.json()["detail"]) == (status, True)
+
+
+def test_staff_have_their_own_names_and_conversations(client, ledger):
+    staff = Staff(ledger)
+    mine, yours = bearer(staff.add("a")), bearer(staff.add("b"))
+
+    def chat(who, message):
+        return client.post("/api/chat", json={"message": message}, headers=who).json()
+
+    assert chat(mine, f"{ID} wants to cancel")["customer_id"] == ID
+    assert chat(yours, "she took it")["reply"].startswith("Which customer?")
+    assert chat(mine, "she took it")["reply"].startswith("Recorded")
+    assert [entry.staff for entry in ledger.history(ID)] == ["a"]
+    staff.revoke("a")
+    assert client.get("/api/desk", headers=mine).status_code == 401
+
+
+def test_killing_the_server_loses_no_acknowledged_outcome(serve, ledger_url, advisor, customers):
+    server, link = serve("--ledger", ledger_url)
+    base, _, token = link.partition("?token=")
+    offers, acknowledged = advisor.simulate(customers)[["customerID", "action"]].to_numpy(), []
+
+    def write(offer):
+        try:
+            response = http.post(
+                "api/outcomes", json=OUTCOME | {"customer_id": offer[0], "action": offer[1]}
+            )
+        except httpx.TransportError:
+            return
+        acknowledged.append(response.raise_for_status().json()["id"])
+        if len(acknowledged) >= 60:
+            server.kill()
+
+    with httpx.Client(base_url=base, headers=bearer(token)) as http, ThreadPoolExecutor(8) as pool:
+        list(pool.map(write, offers[:300]))
+    assert 60 <= len(acknowledged) < 300
+    assert {*acknowledged} <= {*Ledger(ledger_url).export()["id"]}
+
+
+def test_the_terminal_chat_records_and_exports(carre, monkeypatch):
+    monkeypatch.setattr(
+        "sys.stdin", io.StringIO("synthetic-12 wants to cancel\n\nhe accepted\nquit\n")
+    )
+    assert "Recorded: SYNTHETIC-12" in carre("chat", "--staff", "a").out
+    carre("ledger", "export", "-o", "out.csv")
+    assert pd.read_csv("out.csv")[["staff", "outcome"]].to_numpy().tolist() == [["a", "accepted"]]
+
+
+def test_the_desk_benchmark_finds_no_error_or_mix_up(carre):
+    timings = carre("bench", "--rows", 60, "--only", "desk", "--json").json["timings"]
+    assert "50 staff at once" in timings[-1]["method"]
