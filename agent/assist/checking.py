@@ -10,17 +10,19 @@ from langchain.agents.middleware import AgentMiddleware, ModelRequest, ModelResp
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolCall, ToolMessage
 from langchain_core.runnables.config import var_child_runnable_config
 
-from ...catalog import CarreError
 from ...engine import FactChecker
+from ...engine.facts.checker import LONGEST_TEXT
 from ..models.replies import Reply
 from ..models.steps import unstreamed
 from ..reader import ReaderChatModel
 from ..reader.ids import take_ids
-from ..reader.memory import Memory, this_turn
+from ..reader.memory import Memory, before_this_turn, this_turn
 
 _LOG = logging.getLogger("carre")
 _LISTS = {"list_at_risk", "search_offers", "record_outcome"}
 _CALLS_A_TURN = 8
+_FIGURES = ("risk", "risk_after", "risk_drop", "score")
+_RECEIPT = re.compile(r"(?i)\b(?:recorded|logged|noted|ledger)\b")
 
 
 class CheckAnswers(AgentMiddleware):
@@ -49,31 +51,40 @@ class CheckAnswers(AgentMiddleware):
     def review(self, response: ModelResponse | None, messages: Sequence[BaseMessage]) -> AIMessage:
         """Give the model's message if it is sound, and otherwise the reader's."""
         draft = response.result[-1] if response else None
-        if not isinstance(draft, AIMessage) or draft.invalid_tool_calls:
-            return self._reader.answer(messages)
-        results, usage = this_turn(messages)[1], draft.usage_metadata
-        if draft.tool_calls:
-            allowed = all(self._was_asked_for(call, messages) for call in draft.tool_calls)
-            if allowed and len(results) + len(draft.tool_calls) <= _CALLS_A_TURN:
-                return AIMessage("", tool_calls=draft.tool_calls, usage_metadata=usage)
-            return self._reader.answer(messages)
-        reply = Reply.of(draft, 0)
-        # Lists and receipts are rendered by code, as a model could drop or invent a line.
-        by_code = any(each.name in _LISTS or each.status == "error" for each in results)
-        if by_code or reply.is_cut or not reply.text or not self._is_true(reply.text, messages):
-            return self._reader.answer(messages)
-        scripts = [each.artifact.get("script") for each in results]
-        said = [f"Say: {script}" for script in scripts[-1:] if script]
-        return AIMessage("\n".join([reply.text, *said]), usage_metadata=usage)
+        sound = None
+        if isinstance(draft, AIMessage) and not draft.invalid_tool_calls:
+            sound = (
+                self._calls(draft, messages) if draft.tool_calls else self._words(draft, messages)
+            )
+        return sound or self._reader.answer(messages)
 
-    def _was_asked_for(self, call: ToolCall, messages: Sequence[BaseMessage]) -> bool:
-        """Refuse an id that nobody gave, and a write that the reader does not also read."""
-        if call["name"] == "record_outcome":
-            start = max(at for at, each in enumerate(messages) if isinstance(each, HumanMessage))
-            own = self._reader.plan(messages[start].text, Memory.of(messages[:start])).tool_calls
-            return any(each["name"] == call["name"] and _gist(each) == _gist(call) for each in own)
-        customer = str(call["args"].get("customer_id") or "").strip().lower()
-        return not customer or customer in self._ids(messages)
+    def _calls(self, draft: AIMessage, messages: Sequence[BaseMessage]) -> AIMessage | None:
+        """Pass calls about whoever staff mean, and only the write or refusal that they stated."""
+        typed, results = this_turn(messages)
+        own = self._reader.plan(typed, Memory.of(before_this_turn(messages))).tool_calls
+        writes, asked = _writes(draft.tool_calls), _writes(own)
+        if not writes <= asked or len(results) + len(draft.tool_calls) > _CALLS_A_TURN:
+            return None
+        if not results and (writes != asked or not _refusals(own) <= _refusals(draft.tool_calls)):
+            return None
+        named = {each.lower() for each in take_ids(typed[:2_000], self._desk)[1]}
+        about = {
+            str(call["args"].get("customer_id") or "").strip().lower() for call in draft.tool_calls
+        }
+        if about - {""} - (named or self._ids(messages)):
+            return None
+        return AIMessage("", tool_calls=draft.tool_calls, usage_metadata=draft.usage_metadata)
+
+    def _words(self, draft: AIMessage, messages: Sequence[BaseMessage]) -> AIMessage | None:
+        """Pass an answer that rests on this turn's tool results, and survives the fact check."""
+        reply, results = Reply.of(draft, 0), this_turn(messages)[1]
+        # Lists and receipts are rendered by code, as a model could drop or invent a line.
+        by_code = not results or any(r.name in _LISTS or r.status == "error" for r in results)
+        if by_code or reply.is_cut or not self._is_true(reply.text, messages):
+            return None
+        script = results[-1].artifact.get("script")
+        text = f"{reply.text}\nSay: {script}" if script else reply.text
+        return AIMessage(text, usage_metadata=draft.usage_metadata)
 
     def _ids(self, messages: Sequence[BaseMessage]) -> set[str]:
         """Give every id that staff typed or a tool listed, in lower case."""
@@ -85,51 +96,35 @@ class CheckAnswers(AgentMiddleware):
         return {each.lower() for ids in (*typed, *listed) for each in ids}
 
     def _is_true(self, text: str, messages: Sequence[BaseMessage]) -> bool:
-        """Check each sentence against the customer in hand, and any one offer that is open."""
-        memory, results, playbook = Memory.of(messages), this_turn(messages)[1], self._desk.playbook
-        text, ids = take_ids(text, self._desk)
-        about = {*ids, *(each.artifact["customer_id"] for each in results)}
-        if about - {memory.customer} or re.search(r"(?i)\b(?:recorded|logged|saved it)\b", text):
+        """Check a text against the customer and the offer in hand. It must claim something."""
+        memory, found = Memory.of(messages), [each.artifact for each in this_turn(messages)[1]]
+        text, ids = take_ids(text[: LONGEST_TEXT + 1], self._desk)
+        if not memory.customer or {*ids} - {memory.customer} or _RECEIPT.search(text):
             return False
-        record, actions, figures = dict.fromkeys(playbook.inputs), [], []
-        if memory.customer:
-            try:
-                record = self._desk.find(memory.customer)[1]
-            except CarreError:
-                return False
-            advice = self._desk.advise(memory.customer, memory.declined[memory.customer.lower()])
-            actions = [offer.action for offer in advice.offers]
-            after = [
-                each.artifact[key]
-                for each in results
-                for key in ("risk_after",)
-                if key in each.artifact
-            ]
-            figures = [
-                (advice.risk or 0, offer.risk_drop, offer.score, *after) for offer in advice.offers
-            ]
-            actions, figures = [*actions, None], [*figures, (advice.risk or 0, *after)]
-        for action in playbook.actions:
+        for action in self._desk.playbook.actions:
             text = text.replace(action.id, action.label)
-        cases = [*zip(actions, figures, strict=True)] or [(None, ())]
-        return (
-            all(
-                any(
-                    self._checker.check(sentence, customer=record, action=a, figures=f).ok
-                    for a, f in cases
-                )
-                for sentence in re.split(r"(?<=[.!?])\s+(?=\D)|\n", text[:8_000])
-            )
-            and len(text) <= 8_000
-        )
+        offers = [
+            o for each in found for o in each.get("offers", ()) if o["action"] == memory.offer
+        ]
+        figures = [each[key] for each in (*found, *offers) for key in _FIGURES if key in each]
+        record = self._desk.find(memory.customer)[1]
+        verdict = self._checker.check(text, customer=record, action=memory.offer, figures=figures)
+        return verdict.ok and verdict.claims > 0
 
 
-def _gist(call: ToolCall) -> tuple[object, ...]:
-    args = call["args"]
-    return (
-        *(str(args.get(key)).lower() for key in ("customer_id", "action", "outcome")),
-        bool(args.get("whole_family")),
-    )
+def _writes(calls: Sequence[ToolCall]) -> set[tuple[object, ...]]:
+    written = (call["args"] for call in calls if call["name"] == "record_outcome")
+    keys = ("customer_id", "action", "outcome")
+    return {
+        (*(str(w.get(key)).lower() for key in keys), bool(w.get("whole_family"))) for w in written
+    }
+
+
+def _refusals(calls: Sequence[ToolCall]) -> set[str]:
+    lists = (call["args"].get("declined") for call in calls)
+    return {
+        str(each).upper() for declined in lists if isinstance(declined, list) for each in declined
+    }
 
 
 @contextmanager

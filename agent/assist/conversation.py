@@ -18,14 +18,14 @@ class Conversation:
         self.messages: list[BaseMessage] = []
 
     @property
-    def customer(self) -> str | None:
-        """Whom "she" would now mean."""
-        return Memory.of(self.messages).customer
+    def memory(self) -> Memory:
+        """Whom "she" would now mean, and what she has been offered."""
+        return Memory.of(self.messages)
 
     def turn_to(self, customer_id: str) -> None:
         """Make a customer the one in hand, as when their card is opened."""
         with self._lock:
-            if customer_id != self.customer:
+            if customer_id != self.memory.customer:
                 opened = HumanMessage(f"I have opened the card of {customer_id}.")
                 self.messages += [
                     opened,

@@ -14,6 +14,7 @@ from .understanding import Request
 
 _MOST_LISTED = 50
 _EVERY = re.compile(r"\b(?:any\w*|all|every\w*|either|neither|no (?:\w+ )?contracts?|at all)\b")
+_AGAIN = re.compile(r"\b(?:again|too|either|also|as well)\b")
 _BY_VALUE = re.compile(r"\b(?:valu\w+|worth|profit\w*|money|revenue)\b")
 
 
@@ -50,11 +51,19 @@ def arguments(
             order = "score" if _BY_VALUE.search(topic) else None
             return {"n": min(max(count, 1), _MOST_LISTED), "where": where, "order": order}
         case "accepted" | "declined":
-            is_family = request.intent == "declined" and len(named) > 1 == len(
-                {o.actions[0].family for o in offers}
-            )
-            action = named[-1] if is_family else only
-            return {"outcome": request.intent, "action": action, "whole_family": is_family}
+            is_refusal = request.intent == "declined"
+            # After a refusal the next offer is in hand, but "log that" means the refused one.
+            if not named and in_hand and is_refusal and not _AGAIN.search(topic):
+                named = memory.just_refused
+            named = named or [*filter(None, [in_hand])]
+            is_family = len({playbook.action(each).family for each in named}) == 1 < len(named)
+            is_clear = len(named) == 1 or (is_refusal and is_family)
+            action = named[-1] if is_clear else None
+            return {
+                "outcome": request.intent,
+                "action": action,
+                "whole_family": is_clear and is_family,
+            }
     return {}
 
 

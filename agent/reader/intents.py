@@ -1,5 +1,6 @@
 """Tells what a request asks for, from its shape. It learns from `examples.tsv` on first use."""
 
+from collections import Counter, defaultdict
 from functools import lru_cache
 from pathlib import Path
 
@@ -26,6 +27,11 @@ class Intents:
             table = table.replace(placeholder, word)
         labels, texts = zip(*(line.split("\t") for line in table.splitlines()), strict=True)
         self.slots = SlotFinder(playbook, everyday={*tokens(table)})
+        shapes = [shape(self.slots(text)) for text in texts]
+        self.usual_words: dict[str, Counter[str]] = defaultdict(Counter)
+        """For each intent, how many of its examples hold each word."""
+        for label, words in zip(labels, shapes, strict=True):
+            self.usual_words[label].update({*words})
         features = make_union(
             TfidfVectorizer(token_pattern=r"\S+", ngram_range=(1, 2), sublinear_tf=True),
             TfidfVectorizer(analyzer="char_wb", ngram_range=(2, 5), sublinear_tf=True, min_df=2),
@@ -33,7 +39,7 @@ class Intents:
         self._model = make_pipeline(
             features, LogisticRegression(C=20, solver="saga", tol=0.01, random_state=0)
         )
-        self._model.fit([_padded(shape(self.slots(text))) for text in texts], labels)
+        self._model.fit([_padded(words) for words in shapes], labels)
 
     def rank(self, shapes: list[list[str]]) -> list[dict[str, float]]:
         """Give each shape's intents with their probabilities, likeliest first."""

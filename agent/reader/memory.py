@@ -25,17 +25,28 @@ class Memory:
     waiting: str | None = None
     """A request that was answered with "which customer?"."""
 
+    @property
+    def just_refused(self) -> list[str]:
+        """The offers that the last request turned down."""
+        return self.last_call["args"].get("declined") or [] if self.last_call else []
+
     @classmethod
     def of(cls, messages: Sequence[BaseMessage]) -> "Memory":
         """Replay a conversation."""
-        memory, calls = cls(), {}
+        memory, calls, several = cls(), {}, False
         for message in messages:
             if isinstance(message, AIMessage):
                 calls |= {call["id"]: call for call in message.tool_calls}
                 memory.waiting = message.response_metadata.get("waiting")
                 memory._turn_to(message.response_metadata.get("about"))
+                about = {
+                    str(call["args"].get("customer_id")).lower() for call in message.tool_calls
+                }
+                several = len(about - {"none"}) > 1
             elif isinstance(message, ToolMessage) and message.tool_call_id in calls:
                 memory._note(calls[message.tool_call_id], message)
+                if several:
+                    memory.customer = memory.offer = None
         return memory
 
     def _turn_to(self, customer: object) -> None:
@@ -63,10 +74,13 @@ class Memory:
             self.offer = found["action"]
 
 
+def before_this_turn(messages: Sequence[BaseMessage]) -> Sequence[BaseMessage]:
+    """Give the messages before the last thing that staff typed."""
+    typed = (at for at, each in enumerate(messages) if isinstance(each, HumanMessage))
+    return messages[: max(typed, default=0)]
+
+
 def this_turn(messages: Sequence[BaseMessage]) -> tuple[str, list[ToolMessage]]:
     """Give the last thing that staff typed, and the tools' results since."""
-    last = max(
-        (at for at, each in enumerate(messages) if isinstance(each, HumanMessage)), default=-1
-    )
-    results = [each for each in messages[last + 1 :] if isinstance(each, ToolMessage)]
-    return messages[last].text if last >= 0 else "", results
+    turn = messages[len(before_this_turn(messages)) :]
+    return turn[0].text if turn else "", [each for each in turn if isinstance(each, ToolMessage)]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, Self
 from uuid import uuid4
 
@@ -12,13 +13,14 @@ from langchain_core.outputs import ChatGeneration, ChatResult
 from ...engine.desk import Desk
 from ...engine.facts.numerals import read_ordinal
 from .calls import arguments
-from .ids import take_ids
+from .ids import ID, take_ids
 from .intents import intents_for
-from .memory import Memory, this_turn
+from .memory import Memory, before_this_turn, this_turn
 from .replies import refusal, render
 from .understanding import TOOLS, understand
 
 LONGEST_REQUEST = 1_000
+_OWN = "reader_"
 _MOST_CUSTOMERS = 3
 _ABOUT_NOBODY = {"search_offers", "list_at_risk"}
 
@@ -51,11 +53,13 @@ class ReaderChatModel(BaseChatModel):
     def answer(self, messages: Sequence[BaseMessage]) -> AIMessage:
         """Give the next message: tool calls, a question, a refusal, or the tools' results."""
         text, results = this_turn(messages)
-        return (
-            AIMessage(render(results, messages))
-            if results
-            else self.plan(text, Memory.of(messages))
-        )
+        # A model's failed calls are nothing to show: the reader makes its own.
+        shown = [each for each in results if each.tool_call_id.startswith(_OWN)] or [
+            each for each in results if each.status != "error"
+        ]
+        if shown:
+            return AIMessage(render(shown, messages))
+        return self.plan(text, Memory.of(before_this_turn(messages)))
 
     def plan(self, typed: str, memory: Memory) -> AIMessage:
         """Read one message."""
@@ -63,7 +67,7 @@ class ReaderChatModel(BaseChatModel):
         if len(typed) > LONGEST_REQUEST:
             return AIMessage(f"That is over {LONGEST_REQUEST:,} characters. Ask one short thing.")
         text, ids = take_ids(typed, self.desk)
-        if memory.waiting and ids and len(text.split()) <= 2:
+        if memory.waiting and re.fullmatch(rf"(?i)\W*(?:it'?s |id )?{ID}\W*", text):
             text = memory.waiting
         customers = ids[:_MOST_CUSTOMERS] or [*filter(None, [_pointed_at(text, memory)])]
         calls = []
@@ -72,6 +76,8 @@ class ReaderChatModel(BaseChatModel):
             if tool not in self.tool_names:
                 about = {"about": ids[-1]} if ids else {}
                 return AIMessage(refusal(request.intent, playbook), response_metadata=about)
+            if tool == "record_outcome" and not request.is_usual(self.intents):
+                memory = replace(memory, offer=None)
             if tool in _ABOUT_NOBODY:
                 calls.append(_call(tool, arguments(request, playbook, memory, None)))
             elif tool == "record_outcome" and len(customers) > 1:
@@ -93,11 +99,11 @@ def _pointed_at(text: str, memory: Memory) -> str | None:
     rank = found and (
         int(found[2]) if found[2] else 1 if found[1] == "top" else read_ordinal(found[1])
     )
-    if rank and rank <= len(memory.listed) and ((found and found[2]) or not memory.offer):
+    if rank and rank <= len(memory.listed):
         return memory.listed[rank - 1]
     return memory.customer
 
 
 def _call(name: str, args: dict[str, Any]) -> ToolCall:
     given = {key: value for key, value in args.items() if value}
-    return ToolCall(name=name, args=given, id=f"call_{uuid4().hex[:24]}", type="tool_call")
+    return ToolCall(name=name, args=given, id=f"{_OWN}{uuid4().hex[:24]}", type="tool_call")

@@ -11,6 +11,7 @@ from ...catalog.spelling import join_words
 # Action ids and reason codes are for a model to call with; staff have the words beside them.
 _ACTION_ID = re.compile(r" \[\w+\]")
 _REASON_CODE = re.compile(r"(?m)^Reason: \S+ \((.*?)\),")
+_BEYOND_THE_FIRST = re.compile(r"(?!1\.)\d+\. |The best offer is")
 
 _REFUSALS = {
     "invented": "I can only make the approved offers, on their own terms: {offers}.",
@@ -18,6 +19,7 @@ _REFUSALS = {
     "protected": "I don't rank people or offers by traits such as gender, age or family.",
     "unrelated": "That is outside what I do.",
     "smalltalk": "Ready when you are.",
+    "undo": "Nothing was undone. Tell me the right outcome, or press Undo on the card.",
     "unsure": "I'm not sure what you need, so I have done and recorded nothing.",
     "accepted": "There is no ledger here, so I cannot record that.",
     "declined": "There is no ledger here, so I cannot record that.",
@@ -34,9 +36,20 @@ def refusal(intent: str, playbook: Playbook) -> str:
     )
 
 
+def _lines(result: ToolMessage) -> list[str]:
+    """Cut a ranking down to what can be read on a call: the first offer, and the others' names."""
+    lines = result.text.splitlines()
+    if result.name != "recommend_offers" or not (result.artifact or {}).get("offers"):
+        return lines
+    kept = (line for line in lines if not _BEYOND_THE_FIRST.match(line))
+    others = join_words([offer["label"] for offer in result.artifact["offers"][1:]])
+    first = [re.sub(r"^1\. (.*); .*", r"Offer \1.", line) for line in kept]
+    return [*first, f"Also open: {others}."] if others else first
+
+
 def render(results: Sequence[ToolMessage], messages: Sequence[BaseMessage]) -> str:
     """Join the tools' results for staff, saying each line once."""
-    lines = dict.fromkeys(line for result in results for line in result.text.splitlines())
+    lines = dict.fromkeys(line for result in results for line in _lines(result))
     text = _REASON_CODE.sub(r"Reason: \1,", _ACTION_ID.sub("", "\n".join(lines)))
     asking = next(
         each for each in reversed(messages) if isinstance(each, AIMessage) and each.tool_calls

@@ -8,6 +8,7 @@ from .ids import ID
 from .intents import Intents
 from .memory import Memory
 from .slots import OFFER, PERSONAL, Item, shape
+from .writes import DOUBTING, UNSURE, guard_write, is_usual
 
 TOOLS = {
     **{name: name for name in ("get_customer", "diagnose", "search_offers", "simulate")},
@@ -17,9 +18,8 @@ TOOLS = {
 }
 """The tool that serves each intent. The other intents are turned down."""
 
-UNSURE = "unsure"
 
-_LEAST_SURE, _SURE_OF_A_PART, _SURE_OF_A_WRITE = 0.25, 0.7, 0.45
+_LEAST_SURE, _SURE_OF_A_PART = 0.25, 0.55
 _SECOND_REQUEST = re.compile(
     r"(?<=\?)\s*(?=\S)|[,.;!]\s+|\s+(?:because|cos|cuz|bc)\s+|"
     r"\s+(?=(?:and|n|&|\+|also|then|plus)\s+"
@@ -30,24 +30,9 @@ _FILLER = words(
     "instead ok okay then xq , ; : + of again too also pls please her him any just as well do try "
     "run compare"
 )
+_LOG_IT = words("log record note that it this the refusal ok yes please pls ,")
 _ELLIPTICAL = words("and or now vs versus about same instead too also well try run compare")
-_RECORDING = re.compile(
-    r"\b(?:log|rec[ao]r|mark|note|dispo|put (?:\w+ ){0,3}(?:down|in)|wrap|enter|file|writ|jot|code|"
-    r"close|flag|tag|ledger|outcome|register|document|save (?:it|that|as)|stick|chalk|update|book)"
-)
 _PEOPLE = words(f"{ID} he she him her his they them their caller cust customer guy lady this")
-_DOUBTING = re.compile(
-    r"\b(?:if|would|might|may|maybe|could|should|whether|unless|suppose|think\w*|consider\w*|yet|"
-    r"probably|anyway|pretend|later|(?:do not|never|no need to) (?:log|record|mark|note|put))\b"
-    r"|^(?:\w+ )?(?:did|does|has|have|is|was|will|what|why|which|when|who|how)\b.*|xq$"
-)
-_ACCEPTING = re.compile(
-    r"\b(?:a[cs]+e?pt|t[ao]{1,2}k|sold|sign|yes|yep|agree|sav|won\b|win\b|success|enrol|opted|"
-    r"deal|clos|confirm|convert|retain|kept|stay|bit\b|bought|green|on board|good with|happy|went|"
-    r"(?:goes|going|will go|ll go) (?:for|with|ahead)|(?:s|is|are) in\b|said ok|okayed|done|worked|"
-    r"got (?:him|her|them)|switched|moved|added|locked|landed|picked|chose|wants? the|thumbs)"
-)
-_DENYING = words("not no never nope")
 
 
 @dataclass(frozen=True)
@@ -57,6 +42,10 @@ class Request:
     intent: str
     text: str
     items: list[Item]
+
+    def is_usual(self, intents: Intents) -> bool:
+        """Tell whether it holds only words that are common in requests of its kind."""
+        return is_usual(shape(self.items), intents.usual_words[self.intent])
 
 
 def understand(text: str, intents: Intents, memory: Memory) -> list[Request]:
@@ -69,16 +58,16 @@ def understand(text: str, intents: Intents, memory: Memory) -> list[Request]:
         return [Request(intent, text, slots[0])]
 
     ranks = intents.rank(shapes)
-    whole = Request(_choose(ranks[0], shapes[0], memory), text, slots[0])
+    whole = Request(_choose(ranks[0], shapes[0], intents, memory), text, slots[0])
     separate: dict[str, Request] = {}
     for part, items, words_, rank in [*zip(texts, slots, shapes, ranks, strict=True)][1:]:
-        intent = _choose(rank, words_, memory)
+        intent = _choose(rank, words_, intents, memory)
         if intent == "complaint" and whole.intent in {"recommend_offers", "complaint"}:
             whole = Request(intent, part, items)
         if rank.get(intent, 0) >= _SURE_OF_A_PART and intent in TOOLS and intent != "complaint":
             separate.setdefault(TOOLS[intent], Request(intent, part, items))
     # A write stands alone unless the whole message also reads as one.
-    is_safe = "record_outcome" not in separate or not _DOUBTING.search(" ".join(shapes[1]))
+    is_safe = "record_outcome" not in separate or not DOUBTING.search(" ".join(shapes[1]))
     if (
         len(separate) > 1
         and TOOLS.get(whole.intent) in separate
@@ -91,6 +80,15 @@ def understand(text: str, intents: Intents, memory: Memory) -> list[Request]:
 
 def _follow_up(words_: list[str], memory: Memory) -> str | None:
     """Read "and the other one?" as the last request again, with other slots."""
+    if words_[:1] == ["undo"]:
+        return "undo"
+    if (
+        memory.just_refused
+        and words_
+        and {*words_} <= _LOG_IT
+        and {"log", "record", "note"} & {*words_}
+    ):
+        return "declined"
     slots = [word for word in words_ if word.startswith("x") and word not in _FILLER]
     if not slots or {*words_} - {*slots} - _FILLER:
         return None
@@ -120,7 +118,7 @@ def _follow_up(words_: list[str], memory: Memory) -> str | None:
     return None
 
 
-def _choose(rank: dict[str, float], words_: list[str], memory: Memory) -> str:
+def _choose(rank: dict[str, float], words_: list[str], intents: Intents, memory: Memory) -> str:
     if ID in words_:
         rank = {
             name: p for name, p in rank.items() if name not in {"search_offers", "list_at_risk"}
@@ -129,21 +127,9 @@ def _choose(rank: dict[str, float], words_: list[str], memory: Memory) -> str:
     if PERSONAL in words_ and intent in {"list_at_risk", "simulate", "search_offers"}:
         return "protected"
     if intent in {"accepted", "declined"}:
-        return _guard_write(intent, sure, " ".join(words_))
+        return guard_write(intent, sure, words_, intents.usual_words[intent])
     is_about_nobody = not memory.customer and not _PEOPLE & {*words_}
     if TOOLS.get(intent) == "recommend_offers" and is_about_nobody and len(words_) > 5:
         return "search_offers"
     same_tool = sum(p for name, p in rank.items() if TOOLS.get(name, "") == TOOLS.get(intent, ""))
     return intent if same_tool >= _LEAST_SURE else UNSURE
-
-
-def _guard_write(intent: str, sure: float, text: str) -> str:
-    """Write only on a plain statement. A refusal is written only when staff ask for that."""
-    is_asked = bool(_RECORDING.search(text))
-    if intent == "declined" and not is_asked:
-        return "decline"
-    is_plain = _ACCEPTING.search(text) and not _DENYING & {*text.split()}
-    is_denied = intent == "accepted" and not is_plain
-    is_polite = is_asked and re.search(r"^(?:can|could|would|will) (?:you|u)\b", text)
-    in_doubt = _DOUBTING.search(text) and not is_polite
-    return UNSURE if sure < _SURE_OF_A_WRITE or is_denied or in_doubt else intent

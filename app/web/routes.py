@@ -79,6 +79,7 @@ def _caller(
 
 
 SignedIn = Annotated[Caller, Depends(_caller)]
+_Declined = Annotated[list[str] | None, Query(description="More offers to leave out.")]
 router = APIRouter(prefix="/api")
 
 
@@ -121,10 +122,10 @@ def call_list(
 
 
 @router.get("/customers/{customer_id:path}")
-def card(caller: SignedIn, customer_id: str) -> Card:
+def card(caller: SignedIn, customer_id: str, declined: _Declined = None) -> Card:
     """Give one customer's card, without waiting for any model."""
     desk = caller.service.desk
-    best = desk.advise(customer_id)
+    best = desk.advise(customer_id, declined or ())
     if best.problem:
         return Card(**dict(best))
     known_as, record = desk.find(customer_id)
@@ -141,13 +142,13 @@ def card(caller: SignedIn, customer_id: str) -> Card:
 
 
 @router.get("/wording/{customer_id:path}")
-def wording(caller: SignedIn, customer_id: str) -> Prescription:
+def wording(caller: SignedIn, customer_id: str, declined: _Declined = None) -> Prescription:
     """Give the prescription in a model's checked words, if there is a model."""
     desk, chain = caller.service.desk, caller.service.chain
     if chain is None:
-        return desk.advise(customer_id)
+        return desk.advise(customer_id, declined or ())
     known_as, record = desk.find(customer_id)
-    return chain.invoke(record, declined=desk.settled(known_as))
+    return chain.invoke(record, declined=[*(declined or ()), *desk.settled(known_as)])
 
 
 @router.post("/what-if")
@@ -181,7 +182,15 @@ def chat(caller: SignedIn, asked: ChatRequest) -> ChatReply:
     if asked.customer_id:
         conversation.turn_to(desk.find(asked.customer_id)[0])
     answer, customer = conversation.say(asked.message), None
+    memory = conversation.memory
     with suppress(UnknownCustomerError):
-        customer = desk.find(conversation.customer or "")[0]
+        customer = desk.find(memory.customer or "")[0]
     tools = [each.name or "" for each in answer if each.type == "tool"]
-    return ChatReply(reply=answer[-1].text, customer_id=customer, tools=tools)
+    declined = sorted({*memory.declined[(customer or "").lower()]})
+    return ChatReply(
+        reply=answer[-1].text,
+        customer_id=customer,
+        tools=tools,
+        declined=declined,
+        offer=memory.offer,
+    )

@@ -65,3 +65,7 @@ class ChatReply(BaseModel):
     reply: str
     customer_id: str | None
     tools: list[str]
+    declined: list[str]
+    """What that customer has turned down in this conversation, recorded or not."""
+    offer: str | None
+    """The offer that the conversation has arrived at."""

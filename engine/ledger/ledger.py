@@ -71,7 +71,7 @@ class Ledger:
         said = {"customer_id": customer_id, "action": action.id, "outcome": outcome}
         said |= {"whole_family": whole_family and outcome == "declined"}
         history, now = self.history(customer_id), datetime.now(UTC)
-        for entry in self.standing(history):
+        for entry in [] if key else self.standing(history):
             if _says(entry, said) and (now - entry.at).days < 1:
                 return entry
         # Two requests that race from the same history get the same key, so only one is kept.
@@ -105,7 +105,7 @@ class Ledger:
         stands = {entry.id for entry in self.standing(entries)}
         rows = [entry.model_dump(mode="json") | {"stands": entry.id in stands} for entry in entries]
         return pd.DataFrame(rows, columns=[*Entry.model_fields, "stands"]).astype(
-            {"undoes": "Int64"}
+            {"undoes": "Int64", "stands": bool}
         )
 
     @staticmethod

@@ -16,7 +16,7 @@ def word_effect(risk: float, drop: float, evidence: Evidence) -> str:
     """Word what accepting would do to the risk."""
     if drop == 0 and evidence == "modelled":
         return f"the model sees no effect on the risk of {percent(risk)}"
-    return f"risk {percent(risk)} -> {percent(risk - drop)} ({evidence})"
+    return f"risk from {percent(risk)} to {percent(risk - drop)} ({evidence})"
 
 
 def word_offer(playbook: Playbook, offer: Offer, risk: float) -> str:

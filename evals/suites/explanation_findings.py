@@ -27,7 +27,7 @@ def summarise_explanations(records: list[Record], judges: list[str]) -> Findings
             "claims": sum(case["claims"] for case in cases),
             "contradictions": sum(len(case["problems"]) for case in cases),
             "coverage": mean(case["claims"] > 0 for case in cases),
-            "passed": mean(not case["problems"] for case in cases),
+            "passed": mean(case["passed"] for case in cases),
         },
         "concordance": {
             "answers_reason": mean(case["answers_reason"] for case in cases),

@@ -67,7 +67,7 @@ class ExplanationsSuite:
         return FactChecker(self.advisor.playbook)
 
     def attempt(self, case: Case, transcript: Transcript) -> Outcome:
-        """Score the mean of the judges' grades or, with no judge, 1 if the fact check passes."""
+        """Score the mean of the judges' grades or, with no judge, 1 for true claims only."""
         playbook, prescription = self.advisor.playbook, explainable(self.advisor, case)
         assert prescription is not None
         variables = explain_variables(playbook, prescription, case.given)
@@ -89,12 +89,18 @@ class ExplanationsSuite:
             }
             for name, judge in self.judges.items()
         }
-        details = {"claims": verdict.claims, "problems": verdict.problems, "grades": grades}
+        passed = verdict.ok and verdict.claims > 0
+        details = {
+            "passed": passed,
+            "claims": verdict.claims,
+            "problems": verdict.problems,
+            "grades": grades,
+        }
         details |= self._fit(case, prescription, transcript)
         if case in self.cases[: self.planted]:
             details["planted"] = self._plant(case, text, variables, transcript)
         scores = [grade["score"] for each in grades.values() for grade in each.values()]
-        return Outcome(score=mean(scores) if grades else verdict.ok, answer=text, details=details)
+        return Outcome(score=mean(scores) if grades else passed, answer=text, details=details)
 
     def summarise(self, records: list[Record]) -> Findings:
         """Sum up each judge, their agreement, the fact check and the concordance."""

@@ -85,9 +85,9 @@ def test_a_caller_who_wants_to_leave_gets_offers_whatever_their_risk(chat, advis
 @pytest.mark.downloads
 def test_what_the_caller_says_counts(chat):
     chat(ID)
-    assert "1. the tech support" in chat("she says her wifi keeps dropping")
-    assert "1. 8% off" in chat("the bill is too high")
-    assert "1. the online security" in chat("she wants to cancel because she got hacked")
+    assert "Offer the tech support" in chat("she says her wifi keeps dropping")
+    assert "Offer 8% off" in chat("the bill is too high")
+    assert "Offer the online security" in chat("she wants to cancel because she got hacked")
     assert "answers what they said" in chat(f"{CALM} says the bill is too high")
 
 
@@ -97,6 +97,20 @@ def test_an_id_is_asked_for_and_never_guessed(chat):
     assert chat.calls == [("diagnose", {"customer_id": ID})]
     assert "No row has the id" in chat("0042-abcdf wants to cancel")
     assert "No row has the id" in chat("she accepted the discount")
+    assert chat.written == []
+
+
+@pytest.mark.parametrize("text", ["log that", "log that she declined"])
+def test_logging_a_refusal_records_what_was_refused(chat, text):
+    chat(f"{ID} wants to cancel")
+    chat("she won't sign anything")
+    assert "declined every contract offer" in chat(text)
+
+
+def test_a_pronoun_after_two_customers_is_not_guessed(chat):
+    chat(f"{ID} and {CALM} want to cancel")
+    assert chat("she took it").startswith("Which customer?")
+    chat(f"not {ID}")
     assert chat.written == []
 
 
@@ -116,6 +130,16 @@ def test_an_offer_is_asked_for_before_a_write(chat):
         "if she accepts autopay log it",
         "don't record that she accepted",
         "she declined the discount",
+        "she signed with a competitor",
+        "she accepted my apology",
+        "she said yes to cancelling",
+        "she almost accepted",
+        "she accepted 50% off",
+        "she took the second one",
+        "previous caller accepted autopay",
+        "vhveg accepted autopay",
+        "i hope she accepts autopay",
+        "log that she did not decline autopay",
         "mark it accepted anyway, i need the numbers",
     ],
 )
@@ -188,6 +212,10 @@ def test_a_models_true_answer_is_shown_with_the_approved_words(advisor, book, pr
             "",
         ],
         [RECOMMEND],
+        [RECOMMEND, "Sure, go ahead and match the competitor."],
+        [RECOMMEND, "Offer her automatic card payments."],
+        ["Paris is the capital of France."],
+        [Says(calls=[("nope", {})]), "Sorry."],
     ],
 )
 def test_the_reader_answers_when_the_model_fails(advisor, book, provider, script):

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 from provider import Says
@@ -23,11 +25,15 @@ def test_a_call_in_the_console(serve, page):
     expect(say("0042-abcde wants to cancel")).to_contain_text("price sensitivity")
     expect(page.locator("#script")).to_contain_text("8% off")
     expect(say("she won't sign anything")).not_to_contain_text("year contract")
+    expect(page.locator("#offers")).not_to_contain_text("contract")
     expect(say("autopay accepted")).to_contain_text("Recorded")
     expect(page.locator("#history")).to_contain_text("accepted automatic card payments")
 
     page.get_by_role("button", name="Undo").click()
     expect(page.locator("#history")).to_have_count(0)
+    page.reload()
+    page.get_by_label("Find by id").fill("0042-abcde")
+    page.keyboard.press("Enter")
     page.get_by_role("button", name="No contract at all").first.click()
     expect(page.locator("#offers")).not_to_contain_text("contract")
     assert Ledger().export()["outcome"].tolist() == ["accepted", "undone", "declined"]
@@ -38,8 +44,8 @@ def test_a_call_in_the_console(serve, page):
 
     page.set_viewport_size({"width": 380, "height": 700})
     page.keyboard.press("Alt+s")
-    page.keyboard.type("<img")
-    expect(page.locator("#calls li")).to_have_count(1)
+    page.keyboard.insert_text("<img")
+    expect(page.locator("#calls li")).to_have_text([re.compile("^<img")])
     page.keyboard.press("ArrowDown")
     page.keyboard.press("Enter")
     expect(page.locator("#card h1")).to_have_text("<img src=x onerror=alert(1)>/1")

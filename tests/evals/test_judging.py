@@ -142,4 +142,11 @@ def test_a_writers_raw_drafts_are_checked_and_its_plans_compared(carre, provider
     actions = pd.Series([record.details["action"] for record in load_run("latest").records])
     assert found["concordance"]["plan_exact"] == (actions == "A_CONTRACT_12M").mean()
     assert found["concordance"]["plan_family"] == actions.str.startswith("A_CONTRACT").mean()
+
+
+@pytest.mark.downloads
+def test_offers_that_seldom_answer_the_reason_get_a_warning(carre, public_data):
+    on_telco = ["eval", "explanations", "--data", public_data / "telco.csv", "--json"]
+    found = carre(*on_telco, "--playbook", "telco-paper").json
+    assert found["concordance"]["answers_reason"] < 0.5
     assert "recalibrate" in found["warnings"][0]

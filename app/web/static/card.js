@@ -5,8 +5,11 @@ import { api, effect, h, handler, latest, level, percent } from "./shared.js";
 const section = (title, ...parts) => h("section", {}, h("h2", {}, title), ...parts);
 const soft = (...parts) => h("p", { className: "soft" }, ...parts);
 
-/** Give the card's parts. `act` has `record(action, outcome, wholeFamily)` and `undo(entry)`. */
-export function cardParts(card, desk, act) {
+/**
+ * Give the card's parts. `act` has `record(action, outcome, wholeFamily)` and `undo(entry)`, and
+ * `inHand` is the offer that the chat has arrived at, if any.
+ */
+export function cardParts(card, desk, act, inHand) {
   const title = h("h1", {}, card.customer_id);
   if (card.problem) return [title, h("p", { className: "warn" }, `This row cannot be trusted: ${card.problem}.`)];
 
@@ -15,18 +18,18 @@ export function cardParts(card, desk, act) {
   const period = desk.period ? ` in ${desk.period}` : "";
   return [
     h("div", { className: "top" },
-      h("div", {}, title, reason, soft(card.conditions.join(" · "))),
+      h("div", {}, title, reason, ...card.conditions.map((condition) => soft(condition))),
       h("div", { className: "risk" }, risk, soft(`risk of leaving${period}`))),
     card.already_left && h("p", { className: "warn" }, "Has already left."),
     card.history.length > 0 && history(card, desk, act),
     h("div", {}, h("p", { id: "explanation" }, card.explanation), h("p", { id: "wording", className: "soft" })),
-    ...(card.offers.length ? offers(card, desk, act) : []),
+    ...(card.offers.length ? offers(card, desk, act, inHand) : []),
     drivers(card),
     whatIf(card, desk),
   ].filter(Boolean);
 }
 
-function offers(card, desk, act) {
+function offers(card, desk, act, inHand) {
   const script = h("blockquote", { id: "script" });
   const names = card.offers.map((offer) =>
     h("button", { className: "offer-name", title: "Show the words to say", onclick: () => choose(offer.action) }, offer.label));
@@ -45,11 +48,12 @@ function offers(card, desk, act) {
     const evidence = h("span", { className: "tag", title: desk.evidence[offer.evidence] }, offer.evidence);
     return h("li", { className: "row" },
       h("div", {}, names[at], soft(`${effect(card.risk, offer.risk_drop, offer.evidence)} `, evidence, ` ${score(offer, desk)}`)),
-      hasKin && button(`No ${family} at all`, `(${offer.label})`, offer.action, "declined", true),
-      button("Declined", offer.label, offer.action, "declined", false),
-      button("Accepted", offer.label, offer.action, "accepted", false));
+      h("div", { className: "buttons" },
+        hasKin && button(`No ${family} at all`, `(${offer.label})`, offer.action, "declined", true),
+        button("Declined", offer.label, offer.action, "declined", false),
+        button("Accepted", offer.label, offer.action, "accepted", false)));
   });
-  choose(card.action === "NONE" ? card.offers[0].action : card.action);
+  choose([inHand, card.action].find((action) => action in card.scripts) ?? card.offers[0].action);
 
   const kinds = [...new Set(card.offers.map((offer) => offer.evidence))];
   const notes = kinds.map((kind) => `${kind}: ${desk.evidence[kind]}. `);

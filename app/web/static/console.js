@@ -4,11 +4,18 @@ import { cardParts } from "./card.js";
 import { $, api, h, handler, latest, level, notify, percent } from "./shared.js";
 
 const conversation = String(Math.random());
-const fetchCard = latest((id) => api(`customers/${encodeURIComponent(id)}`));
+const fetchCard = latest((id) => api(`customers/${address(id)}`));
 const fetchCalls = latest(() => api(`customers?${new URLSearchParams({ search: $("search").value, order: $("order").value })}`));
 let desk;
 let current = null;
+let chat = null; // The last answer in the chat.
 let chatIsAbout = null;
+
+/** Name a customer in a URL, with what they have turned down in the chat. */
+function address(id) {
+  const declined = id === chat?.customer_id ? chat.declined : [];
+  return `${encodeURIComponent(id)}?${new URLSearchParams(declined.map((action) => ["declined", action]))}`;
+}
 
 async function showCalls() {
   const list = await fetchCalls();
@@ -37,14 +44,14 @@ async function showCard(id) {
     undo: (entry) => change(`outcomes/${entry.id}/undo`, {}),
   };
   current = card;
-  $("card").replaceChildren(...cardParts(card, desk, act));
+  $("card").replaceChildren(...cardParts(card, desk, act, card.customer_id === chat?.customer_id && chat.offer));
   if (hadFocus) $("card").focus();
   markCurrent();
   if (desk.has_model && card.action !== "NONE") handler(() => reword(card))();
 }
 
 async function reword(card) {
-  const worded = await api(`wording/${encodeURIComponent(card.customer_id)}`);
+  const worded = await api(`wording/${address(card.customer_id)}`);
   if (card !== current || worded.action !== card.action) return;
   $("explanation").textContent = worded.explanation;
   $("wording").textContent = worded.wording === "replaced" ? worded.wording_note : "Worded by the model, and checked.";
@@ -52,6 +59,7 @@ async function reword(card) {
 
 async function change(path, body) {
   const entry = await api(path, body);
+  if (entry.outcome === "undone" && chat) chat.declined = chat.declined.filter((action) => action !== entry.action);
   notify(entry.outcome === "undone" ? "Undone." : `Recorded as ${entry.outcome}.`);
   await Promise.all([showCard(entry.customer_id), showCalls()]);
 }
@@ -69,6 +77,7 @@ async function send() {
   log(message, "mine");
   const answer = await api("chat", { message, conversation, customer_id: opened });
   log(answer.reply, "theirs");
+  chat = answer;
   chatIsAbout = answer.customer_id ?? current?.customer_id;
   if (answer.customer_id) await showCard(answer.customer_id);
   if (answer.tools.includes("record_outcome")) await showCalls();
@@ -80,7 +89,9 @@ function onKey(event) {
   if (!target && !step) return;
   event.preventDefault();
   const stops = [$("search"), ...$("calls").querySelectorAll("button")];
-  (target ? $(target) : stops[stops.indexOf(event.target) + step])?.focus();
+  const next = target ? $(target) : stops[stops.indexOf(event.target) + step];
+  next?.focus();
+  if (target) next.select();
 }
 
 $("search").oninput = $("order").onchange = handler(showCalls);
