@@ -7,6 +7,7 @@ import pandas as pd
 from ...catalog import CarreError, Playbook
 from ...catalog.errors import list_some, quote
 from ...engine import read_table, write_table
+from ...engine.tables.book import require_headers
 from ...engine.tables.lookup import Directory
 from ...engine.tables.numbers import Mark
 from ...engine.tables.writing import writer_for
@@ -19,6 +20,9 @@ def read(path: Path, playbook: Playbook, sheet: str | None, decimal: Mark | None
         frame = read_table(path, playbook, sheet=sheet, decimal=decimal)
     if frame.empty:
         raise CarreError(f"{path} has a header but no rows.")
+    headers = require_headers(frame.columns, playbook.inputs)
+    if empty := [name for name, header in headers.items() if frame[header].isna().all()]:
+        note(f"Every row is blank under {list_some(empty)}. Check the export.", "yellow")
     return frame
 
 

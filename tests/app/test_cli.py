@@ -58,6 +58,11 @@ def test_a_book_with_no_good_row_still_sums_up(carre, customers):
     assert "no offer: 400" in carre(*PRESCRIBE, "-o", "out.csv").out
 
 
+def test_a_column_that_is_wholly_blank_is_reported(carre, customers):
+    customers.assign(Contract=None).to_csv("customers.csv", index=False)
+    assert "Every row is blank under Contract" in carre(*PRESCRIBE, "-o", "out.csv").err
+
+
 def test_show_gives_what_the_library_does(carre, advisor, customers):
     expected = advisor.advise(customers.iloc[6].to_dict())
     assert carre("show", "synthetic-7", *SHOW, "--json").json == expected.model_dump()
