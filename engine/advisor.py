@@ -101,13 +101,12 @@ class Advisor:
     @cached_property
     def fingerprint(self) -> str:
         """The playbook's name, and a hash that changes with the playbook or the model."""
-        saved = SavedAdvisor(training=self.training, playbook=self.playbook, model=self.model)
-        return f"{self.playbook.name} {sha256(saved.model_dump_json().encode()).hexdigest()[:12]}"
+        digest = sha256(self._saved.model_dump_json().encode()).hexdigest()
+        return f"{self.playbook.name} {digest[:12]}"
 
     def save(self, folder: str | PathLike[str]) -> None:
         """Write the advisor, playbook included, into a folder: atomically, and as plain JSON."""
-        saved = SavedAdvisor(training=self.training, playbook=self.playbook, model=self.model)
-        saved.write(Path(folder))
+        self._saved.write(Path(folder))
 
     @classmethod
     def load(cls, folder: str | PathLike[str]) -> Self:
@@ -233,6 +232,10 @@ class Advisor:
         drivers.iloc[book.untrusted] = np.nan
         drivers.attrs.update(base=base, units="log-odds")
         return drivers
+
+    @property
+    def _saved(self) -> SavedAdvisor:
+        return SavedAdvisor(training=self.training, playbook=self.playbook, model=self.model)
 
     def _trusted(self, record: Record) -> Customers:
         book = code_record(record, self.playbook)

@@ -108,8 +108,8 @@ def recommend_offers(
 
     Use it when they want to leave, complain, or turn an offer down. It records nothing.
     """
-    _advise(desk, customer_id)
     best, pitched = desk.pitch(customer_id, declined or (), concern=concern)
+    _require_trusted(best)
     ranked = [
         f"{rank}. {word_offer(desk.playbook, offer, best.risk or 0)}"
         for rank, offer in enumerate(pitched.offers, start=1)
@@ -133,10 +133,10 @@ def explain_offer(
 
     It explains the best offer unless an action is named. Only the words to say are for the {noun}.
     """
-    record, _ = _advise(desk, customer_id)
     best, explained = desk.pitch(customer_id, declined or ())
+    _require_trusted(best)
     if action:
-        named = desk.advisor.advise(record, action=action)
+        named = desk.advisor.advise(desk.find(customer_id)[1], action=action)
         explained = named.model_copy(update={"customer_id": best.customer_id})
     is_closed = explained.action not in {NO_ACTION, *(offer.action for offer in best.offers)}
     text = _lines(
@@ -194,9 +194,13 @@ def list_at_risk(
 
 def _advise(desk: Desk, customer_id: str, **options: Any) -> tuple[Record, Prescription]:
     prescription = desk.advise(customer_id, **options)
+    _require_trusted(prescription)
+    return desk.find(customer_id)[1], prescription
+
+
+def _require_trusted(prescription: Prescription) -> None:
     if prescription.problem:
         raise CarreError(f"This row cannot be trusted: {prescription.problem}.")
-    return desk.find(customer_id)[1], prescription
 
 
 def _outcome(desk: Desk, entry: Entry) -> str:

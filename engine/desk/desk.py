@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from ...catalog import CarreError
+from ...catalog import NO_ACTION, CarreError
 from ...catalog.errors import quote
 from ..advisor import Advisor
 from ..prescription import Prescription
@@ -131,7 +131,7 @@ class Desk:
         rows, asked = self._call_list.rows(ranked[:count]), {entry.customer_id for entry in recent}
         for row in (row for row in rows if row["customer_id"] in asked):
             offer = self.advise(row["customer_id"]).offer
-            none = {"action": "NONE", "risk_drop": 0, "score": 0, "evidence": None}
+            none = {"action": NO_ACTION, "risk_drop": 0, "score": 0, "evidence": None}
             row.update(offer.model_dump(include={*none}) if offer else none)
         return rows, len(ranked)
 
