@@ -63,6 +63,11 @@ class Amount(Declared):
     def _read_a_bare_number(cls, data: Any) -> Any:
         return {"amount": data} if isinstance(data, str | int | float) else data
 
+    @classmethod
+    def __get_pydantic_json_schema__(cls, schema: Any, handler: Any) -> dict[str, Any]:
+        """Tell editors that a bare number will do."""
+        return {"anyOf": [{"type": "number", "minimum": 0}, handler(schema)]}
+
     @model_validator(mode="after")
     def _check_one_source(self) -> Self:
         self._require_one_of("amount", "column")
@@ -110,7 +115,7 @@ class Action(Declared):
     acceptance: Share | None = None
     """The share of customers who accept. Needed by the `net_value` policy."""
     cost: PositiveFloat | None = None
-    """The cost relative to other actions. Needed by the `risk_drop` policy."""
+    """The cost relative to other actions. The `risk_drop` policy penalises it."""
 
     @model_validator(mode="after")
     def _check_effect(self) -> Self:

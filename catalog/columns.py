@@ -16,10 +16,16 @@ from pydantic import Field, model_validator
 
 from .declared import Declared, MistakeError, OneOrMore, Text, inside, refuse_repeats
 from .errors import quote, suggest
+from .levers import LevelLever, NumberLever
 from .spelling import fold, money, plain_number, synonyms
 
 BLANK = -1
 """The code of a blank category. As an index it picks the last entry of a look-up table."""
+
+MOST_COLUMNS = 500
+MOST_LEVELS = 1_000
+"""In one column."""
+MOST_LEVELS_IN_ALL = 5_000
 
 _CURRENCY_CODE = re.compile("[A-Z]{3}|kr|zł")
 
@@ -47,7 +53,7 @@ class Category(_Column):
     """A column that holds one of a fixed set of levels."""
 
     type: Literal["category"]
-    levels: Annotated[tuple[Text, ...], Field(min_length=1)]
+    levels: Annotated[tuple[Text, ...], Field(min_length=1, max_length=MOST_LEVELS)]
     """Every value that the column may hold."""
     riskiest_first: tuple[Text, ...] = ()
     """Levels in an order that the model must keep. Levels left out are free."""
@@ -55,6 +61,8 @@ class Category(_Column):
     """The level that "has no ..." means, where that is not a level called No."""
     says: dict[Text, Text] = {}
     """How a level completes the sentence "This customer ..."."""
+    lever: LevelLever | None = None
+    """How it may be changed to keep someone. Without this it is frozen."""
 
     @model_validator(mode="after")
     def _check_levels(self) -> Self:
@@ -68,6 +76,9 @@ class Category(_Column):
         for level in self.says:
             with inside("says", level):
                 self.code(level)
+        with inside("lever"):
+            moves = (*self.lever.along, *self.lever.to) if self.lever else ()
+            refuse_repeats((str(self.code(level)) for level in moves), "level")
         return self
 
     @cached_property
@@ -133,6 +144,8 @@ class Number(_Column):
     """How the column completes the sentence "This customer ...", around `{value}`."""
     zero: Text | None = None
     """Words for a value of 0, such as "less than a month"."""
+    lever: NumberLever | None = None
+    """How it may be changed to keep someone. Without this it is frozen."""
 
     @model_validator(mode="after")
     def _check_limits_and_words(self) -> Self:
@@ -140,7 +153,22 @@ class Number(_Column):
             raise MistakeError("The maximum is below the minimum. Swap them.", "maximum")
         if self.says and "{value}" not in self.says:
             raise MistakeError("Put {value} where the number belongs.", "says")
+        if self.lever and not self.lever.up_to and math.isinf(self.lever_end):
+            raise MistakeError("The lever has no end. Give it 'up_to' or 'until'.", "lever")
         return self
+
+    @property
+    def lever_end(self) -> float:
+        """The value that the lever cannot go beyond, which may be infinite."""
+        assert self.lever is not None
+        low, high = self.limits
+        end = high if self.lever.stride > 0 else low
+        return end if self.lever.until is None else min(max(self.lever.until, low), high)
+
+    @property
+    def decimals(self) -> int:
+        """How many decimals a value is shown with, at most."""
+        return 0 if self.whole else 2 if self.is_money else 4
 
     @property
     def limits(self) -> tuple[float, float]:
@@ -193,8 +221,8 @@ class Number(_Column):
         if value == 0 and self.zero:
             return self.zero
         if self.is_money:
-            return money(value, self.unit or "", 0 if self.whole else 2)
-        number = plain_number(round(value, 4))
+            return money(value, self.unit or "", self.decimals)
+        number = plain_number(round(value, self.decimals))
         if self.unit in {None, "%"}:
             return number + (self.unit or "")
         return f"{number} {self.unit}{'' if value == 1 else 's'}"

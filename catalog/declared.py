@@ -4,19 +4,38 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, StringConstraints, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    GetPydanticSchema,
+    StringConstraints,
+    WithJsonSchema,
+    model_validator,
+)
 
 from .errors import CarreError, quote, suggest
 
 Place = tuple[str | int, ...]
 """The keys and list positions that lead to one value of a playbook."""
 
-Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+Text = Annotated[
+    str,
+    StringConstraints(strip_whitespace=True, min_length=1),
+    WithJsonSchema({"type": ["string", "number", "boolean"]}),
+]
+
+
+def _one_or_more(schema: Any, handler: Any) -> dict[str, Any]:
+    several = handler(schema)
+    return {"anyOf": [several["items"], several]}
+
 
 _Item = TypeVar("_Item")
 OneOrMore = Annotated[
     tuple[_Item, ...],
     BeforeValidator(lambda value: value if isinstance(value, list | tuple) else [value]),
+    GetPydanticSchema(get_pydantic_json_schema=_one_or_more),
 ]
 """A list, which may be written without its brackets when it has one item."""
 

@@ -14,6 +14,7 @@ from .errors import PlaybookError, quote, suggest
 
 MOST_VALUES = 500_000
 """The most values in a playbook, counting each use of a YAML alias."""
+MOST_BYTES = 2_000_000
 _DEEPEST = 20
 _MOST_REPORTED = 10
 
@@ -42,6 +43,10 @@ def playbook_file(source: str | PathLike[str]) -> Path:
 
 def load_yaml(path: Path, model: type[_Model]) -> _Model:
     """Validate a YAML file, or raise a `PlaybookError` that places each mistake."""
+    if path.stat().st_size > MOST_BYTES:
+        raise PlaybookError(
+            f"{path} is too large for a playbook: the limit is {MOST_BYTES:,} bytes."
+        )
     lines: dict[Place, int] = {}
     try:
         # The base loader leaves every scalar as text and the model gives it its type, so that
@@ -101,6 +106,8 @@ def _describe(details: ErrorDetails, lines: dict[Place, int]) -> str:
             tags = context["expected_tags"].replace("'", "").split(", ")
             key = context["discriminator"].strip("'")
             message = f"Unknown {key} {quote(context['tag'])}. {suggest(context['tag'], tags)}"
+        case "too_long":
+            message = f"This has more items than the limit of {context['max_length']:,}."
         case "tuple_type":
             message = "Write a list here, such as [a, b]."
         case "model_type" | "model_attributes_type" | "dict_type":

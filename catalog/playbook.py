@@ -7,7 +7,7 @@ from typing import Annotated, Literal, Self, get_args
 from pydantic import Field, model_validator
 
 from .actions import Action
-from .columns import Column, Target
+from .columns import MOST_COLUMNS, Column, Target
 from .declared import Declared, MistakeError, Text
 from .dependencies import Dependency
 from .errors import CarreError, quote, suggest
@@ -18,7 +18,10 @@ from .reasons import Reason
 from .references import check_references
 from .spelling import fold_name
 
-ModelKind = Literal["additive", "logistic"]
+ModelKind = Literal["additive", "auto", "lightgbm", "logistic", "network", "own"]
+
+ROW_NUMBER = "row"
+"""The id of a playbook that names none. A table without this column has its rows numbered."""
 
 
 class Playbook(Declared):
@@ -37,11 +40,11 @@ class Playbook(Declared):
     """The time that a risk covers, such as `12 months`."""
     remember_days: Annotated[float, Field(ge=0, le=36_500)] = 90
     """How long a recorded outcome keeps an offer from being made again."""
-    id: Text
+    id: Text = ROW_NUMBER
     """The header of the column that identifies a row."""
     target: Target
     risk_model: ModelKind = "additive"
-    columns: Annotated[tuple[Column, ...], Field(min_length=1)]
+    columns: Annotated[tuple[Column, ...], Field(min_length=1, max_length=MOST_COLUMNS)]
     dependencies: tuple[Dependency, ...] = ()
     actions: Annotated[tuple[Action, ...], Field(min_length=1)]
     reasons: Annotated[tuple[Reason, ...], Field(min_length=1)]
@@ -78,6 +81,11 @@ class Playbook(Declared):
     def inputs(self) -> dict[str, Column]:
         """The columns that carre may use, by name: all but the protected ones."""
         return {column.name: column for column in self.columns if not column.protected}
+
+    @cached_property
+    def levers(self) -> dict[str, Column]:
+        """The columns that may be changed to keep someone, by name."""
+        return {name: column for name, column in self.inputs.items() if column.lever}
 
     @cached_property
     def money_columns(self) -> frozenset[str]:

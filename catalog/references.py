@@ -5,10 +5,11 @@ from itertools import product
 from typing import TYPE_CHECKING
 
 from .actions import Action, Amount, Change
-from .columns import Category
+from .columns import MOST_LEVELS_IN_ALL, Category
 from .conditions import Condition
 from .declared import MistakeError, inside, refuse_repeats
 from .errors import quote, suggest
+from .levers import MOST_LEVERS
 from .policy import NetValue
 from .reasons import Reason
 from .spelling import fold, fold_name
@@ -54,6 +55,18 @@ def _check_columns(playbook: "Playbook") -> None:
             raise MistakeError(message, "columns", names.index(fold_name(name)))
     if fold_name(playbook.id) == fold_name(playbook.target.column):
         raise MistakeError("This is the target. Name the column that identifies a row.", "id")
+    for position, column in enumerate(playbook.columns):
+        if column.protected and column.lever:
+            raise MistakeError(
+                "A protected column cannot be a lever.", "columns", position, "lever"
+            )
+    levels = sum(len(each.levels) for each in playbook.columns if isinstance(each, Category))
+    if levels > MOST_LEVELS_IN_ALL:
+        raise MistakeError(
+            f"There are {levels:,} levels. The limit is {MOST_LEVELS_IN_ALL:,}.", "columns"
+        )
+    if len(playbook.levers) > MOST_LEVERS:
+        raise MistakeError(f"A playbook may have up to {MOST_LEVERS} levers.", "columns")
     if not playbook.inputs:
         raise MistakeError("Every column is protected, which leaves nothing to model.", "columns")
 
@@ -61,10 +74,12 @@ def _check_columns(playbook: "Playbook") -> None:
 def _check_action(playbook: "Playbook", action: Action) -> None:
     _check_compiles(playbook, action.eligible, "eligible")
     _check_compiles(playbook, action.changes, "changes")
-    needed = ("price", "acceptance") if isinstance(playbook.policy, NetValue) else ("cost",)
-    for key in needed:
-        if getattr(action, key) is None:
-            raise MistakeError(f"Add {key!r}: the {playbook.policy.score} policy needs it.")
+    if isinstance(playbook.policy, NetValue):
+        for key in ("price", "acceptance"):
+            if getattr(action, key) is None:
+                raise MistakeError(f"Add {key!r}: the net_value policy needs it.")
+    elif (action.cost is None) != (playbook.actions[0].cost is None):
+        raise MistakeError("Give every action a 'cost', or none.")
     if action.price:
         with inside("price"):
             _check_amount(playbook, action.price)

@@ -7,7 +7,9 @@ from .diagnosis import Diagnosis
 from .facts.checker import FactChecker, Verdict
 from .offers.what_if import WhatIf
 from .prescription import Offer, Prescription
-from .risk.quality import Quality, cross_validate
+from .recourse.answers import Recourse, Route
+from .risk.quality import Quality
+from .risk.validation import Validation, cross_validate
 from .summary import Summary, summarise
 from .tables.reading import read_table
 from .tables.writing import write_table
@@ -23,8 +25,11 @@ __all__ = [
     "Offer",
     "Prescription",
     "Quality",
+    "Recourse",
+    "Route",
     "SkippedRowsWarning",
     "Summary",
+    "Validation",
     "Verdict",
     "WhatIf",
     "cross_validate",

@@ -10,6 +10,7 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from ..catalog import CarreError, Playbook
@@ -20,9 +21,15 @@ from .batches import Progress, prescribe_book, risk_of_book, simulate_book
 from .diagnosis import Diagnosis, diagnose
 from .offers.what_if import WhatIf, what_if
 from .prescription import Prescription
+from .recourse.answers import Recourse
+from .recourse.finder import Finder, Method
+from .risk.drift import drift
 from .risk.examples import examples_from, unseen_values
 from .risk.fitting import fit_model
-from .risk.model import AdditiveModel
+from .risk.model import RiskModel
+from .risk.spreads import background_of, spreads_of
+from .risk.supplied import Classifier, adopt
+from .risk.validation import validate
 from .stages import Candidates, Stages
 from .storage import SavedAdvisor, Training
 from .tables.book import (
@@ -32,9 +39,12 @@ from .tables.book import (
     code_frame,
     code_record,
     find_header,
+    id_column,
     identify,
-    named_column,
 )
+from .tables.cells import as_ids
+
+_DRIFT_ROWS = 20_000
 
 
 class SkippedRowsWarning(UserWarning):
@@ -55,7 +65,7 @@ class Advisor:
         2000
     """
 
-    def __init__(self, playbook: Playbook, model: AdditiveModel, training: Training) -> None:
+    def __init__(self, playbook: Playbook, model: RiskModel, training: Training) -> None:
         self.playbook, self.model, self.training = playbook, model, training
         self.stages = Stages(playbook, model)
 
@@ -69,21 +79,26 @@ class Advisor:
 
     @classmethod
     def fit(
-        cls, frame: pd.DataFrame, playbook: Playbook | str, *, risk_model: ModelKind | None = None
+        cls,
+        frame: pd.DataFrame,
+        playbook: Playbook | str,
+        *,
+        risk_model: ModelKind | Classifier | None = None,
     ) -> Self:
         """Train on all the rows, in the order given.
 
         Args:
             frame: Customers, with the target column that says who left.
             playbook: The business's columns, offers and policy, or a name or path to load.
-            risk_model: A kind of model, in place of the playbook's.
+            risk_model: A kind of model in place of the playbook's, or your own fitted classifier
+                with `predict_proba`. Give `frame` the types that the classifier was trained on.
 
         Warns:
             SkippedRowsWarning: If rows were left out because they could not be trusted.
         """
         playbook = Playbook.load(playbook) if isinstance(playbook, str) else playbook
         if risk_model is not None:
-            playbook = playbook.with_model(risk_model)
+            playbook = playbook.with_model(risk_model if isinstance(risk_model, str) else "own")
         examples = examples_from(frame, playbook)
         if problems := examples.problems:
             first = problems[min(problems)]
@@ -94,9 +109,15 @@ class Advisor:
             left=int(examples.left.sum()),
             skipped=len(problems),
             unseen=unseen_values(examples, playbook),
+            spreads=spreads_of(playbook, examples.customers),
             synthetic=is_synthetic(identify(frame.iloc[0].to_dict(), playbook)[0]),
         )
-        return cls(playbook, fit_model(playbook, examples.customers, examples.left), training)
+        if risk_model is not None and not isinstance(risk_model, str):
+            background = background_of(playbook, training.spreads)
+            return cls(playbook, adopt(risk_model, playbook, frame, examples, background), training)
+        if playbook.risk_model == "auto":
+            playbook = playbook.with_model(validate(playbook, examples).model)
+        return cls(playbook, fit_model(playbook, examples), training)
 
     @cached_property
     def fingerprint(self) -> str:
@@ -109,10 +130,10 @@ class Advisor:
         self._saved.write(Path(folder))
 
     @classmethod
-    def load(cls, folder: str | PathLike[str]) -> Self:
-        """Read an advisor that `save` wrote."""
+    def load(cls, folder: str | PathLike[str], *, risk_model: Classifier | None = None) -> Self:
+        """Read an advisor that `save` wrote. Your own classifier is never saved: give it again."""
         saved = SavedAdvisor.read(Path(folder))
-        return cls(saved.playbook, saved.model, saved.training)
+        return cls(saved.playbook, saved.model_with(risk_model), saved.training)
 
     def risk(self, frame: pd.DataFrame) -> NDArray[np.float64]:
         """Give each row's probability of leaving, or NaN where the row cannot be trusted."""
@@ -124,7 +145,7 @@ class Advisor:
         Returns:
             The id column, `action`, `risk_drop`, `cost`, `score` and `evidence`.
         """
-        ids = named_column(frame, self.playbook.id).array
+        ids = id_column(frame, self.playbook).array
         rows, columns = simulate_book(self.stages, code_frame(frame, self.playbook))
         return pd.DataFrame({self.playbook.id: ids.take(rows), **columns}, copy=False)
 
@@ -151,7 +172,7 @@ class Advisor:
             target column, `already_left` follows.
         """
         playbook = self.playbook
-        ids = named_column(frame, playbook.id)
+        ids = id_column(frame, playbook)
         depth = self._candidates(candidates)
         columns = prescribe_book(self.stages, code_frame(frame, playbook), depth, explain, progress)
         if find_header(frame.columns, playbook.target.column) is not None:
@@ -200,7 +221,7 @@ class Advisor:
 
     def diagnose(self, record: Record) -> Diagnosis:
         """Give a customer's reason, the conditions that held and the model's main drivers."""
-        return diagnose(self.stages, self._trusted(record))
+        return diagnose(self.stages, self._trusted(record), self._background)
 
     def what_if(
         self,
@@ -227,15 +248,72 @@ class Advisor:
         plus `result.attrs["base"]` is the log-odds of its risk. An untrusted row is all NaN.
         """
         book = code_frame(frame, self.playbook)
-        base, values = self.model.drivers(book.customers)
+        base, values = self.model.drivers(book.customers, self._background)
         drivers = pd.DataFrame(values, index=frame.index)
         drivers.iloc[book.untrusted] = np.nan
         drivers.attrs.update(base=base, units="log-odds")
         return drivers
 
+    def importance(self, frame: pd.DataFrame) -> pd.Series:
+        """Give the global drivers: each input's mean absolute SHAP value, greatest first."""
+        return self.drivers(frame).abs().mean().sort_values(ascending=False, kind="stable")
+
+    def drift(self, frame: pd.DataFrame) -> list[str]:
+        """Describe each column whose values are far from those that the model was fitted on."""
+        rows = frame.iloc[:: len(frame) // _DRIFT_ROWS + 1]
+        return drift(
+            self.playbook, self.training.spreads, code_frame(rows, self.playbook).customers
+        )
+
+    def recourse(
+        self,
+        frame: pd.DataFrame,
+        target: float = 0.5,
+        *,
+        method: Method = "exact",
+        alternatives: int = 0,
+        top_k: int = 10,
+    ) -> list[Recourse]:
+        """Find, for each row, the changes to the playbook's levers that bring its risk down.
+
+        The risks are the model's answers for the changed rows: associations, not proven effects.
+
+        Args:
+            frame: Customers.
+            target: The risk to get below.
+            method: `exact` finds the cheapest changes, with any model. `gradient` is the
+                CF-XAI-DS paper's search, and needs the network.
+            alternatives: How many other routes to look for, with the exact method.
+            top_k: How many levers the gradient method may move, by global SHAP importance.
+        """
+        find = self._finder(target, method, alternatives, top_k)
+        ids = pa.array(as_ids(id_column(frame, self.playbook))).to_pylist()
+        left = pa.array(already_left(frame, self.playbook)).to_pylist()
+        return [
+            Recourse(customer_id=customer_id, already_left=has_left, target=target, **fields)
+            for customer_id, has_left, fields in zip(
+                ids, left, find(code_frame(frame, self.playbook)), strict=True
+            )
+        ]
+
+    def find_path(self, record: Record, target: float = 0.5, *, alternatives: int = 0) -> Recourse:
+        """Give one customer's exact `recourse`."""
+        customer_id, has_left = identify(record, self.playbook)
+        [fields] = self._finder(target, "exact", alternatives)(code_record(record, self.playbook))
+        return Recourse(customer_id=customer_id, already_left=has_left, target=target, **fields)
+
+    def _finder(self, *question: Any) -> Finder:
+        return Finder(self.playbook, self.model, self.training.spreads, *question)
+
+    @cached_property
+    def _background(self) -> Customers:
+        return background_of(self.playbook, self.training.spreads)
+
     @property
     def _saved(self) -> SavedAdvisor:
-        return SavedAdvisor(training=self.training, playbook=self.playbook, model=self.model)
+        return SavedAdvisor.model_construct(
+            training=self.training, playbook=self.playbook, model=self.model
+        )
 
     def _trusted(self, record: Record) -> Customers:
         book = code_record(record, self.playbook)

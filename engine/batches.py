@@ -69,8 +69,7 @@ def prescribe_book(
 
 def simulate_book(stages: Stages, book: Book) -> tuple[NDArray[np.intp], dict[str, Any]]:
     """Give a row per trusted customer and eligible action: whose it is, and its columns."""
-    trusted = np.ones(book.size, bool)
-    trusted[book.untrusted] = False
+    trusted = book.trusted
 
     def simulate(customers: Customers, start: int) -> tuple[NDArray[Any], ...]:
         outcomes = stages.simulator(customers)
@@ -92,7 +91,7 @@ def simulate_book(stages: Stages, book: Book) -> tuple[NDArray[np.intp], dict[st
 
 def risk_of_book(stages: Stages, book: Book) -> NDArray[np.float64]:
     """Give each row's risk, or NaN where it cannot be trusted."""
-    blocks = _blocks(lambda customers, _: stages.model.predict(customers)[0], stages, book)
+    blocks = _blocks(lambda customers, _: stages.model.risk(customers), stages, book)
     risk = np.concatenate([*blocks])
     risk[book.untrusted] = np.nan
     return risk

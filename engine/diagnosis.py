@@ -27,17 +27,18 @@ class Diagnosis(BaseModel, frozen=True):
     drivers: list[Driver]
 
 
-def diagnose(stages: Stages, customer: Customers) -> Diagnosis:
+def diagnose(stages: Stages, customer: Customers, background: Customers) -> Diagnosis:
     """Diagnose one coded customer."""
     playbook, position = stages.playbook, stages.rules.classify(customer).item()
-    values = {name: value.item() for name, value in stages.model.drivers(customer)[1].items()}
+    shap_values = stages.model.drivers(customer, background)[1]
+    values = {name: value.item() for name, value in shap_values.items()}
     drivers = []
     for name in sorted(values, key=lambda name: -abs(values[name]))[:_DRIVERS]:
         column, cell = playbook.column(name), customer[name].item()
         shown = column.show(cell) if column.known(cell) else "not known"
         drivers.append(Driver(column=name, label=column.title, value=shown, log_odds=values[name]))
     return Diagnosis(
-        risk=stages.model.predict(customer)[0].item(),
+        risk=stages.model.risk(customer).item(),
         reason=playbook.reasons[position].id,
         conditions=stages.rules.evidence(position, customer),
         drivers=drivers,

@@ -32,8 +32,8 @@ class Offer(BaseModel, frozen=True):
     label: str
     risk_drop: float
     """The fall in risk if the offer is accepted."""
-    cost: float
-    """The expected spend, or the relative cost under the paper's policy."""
+    cost: float | None
+    """The expected spend or, under the paper's policy, the relative cost if there is one."""
     score: float
     """What offers are ranked by: expected net value, or the paper's penalised risk drop."""
     evidence: Evidence

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..catalog import Condition, Playbook
-from .tables.book import Customers
+from .tables.book import Customers, size_of
 
 
 class AllOf:
@@ -35,7 +35,7 @@ class ReasonRules:
 
     def classify(self, customers: Customers) -> NDArray[np.int16]:
         """Give the position of each customer's reason."""
-        size = len(next(iter(customers.values())))
+        size = size_of(customers)
         positions, unmatched = np.zeros(size, np.int16), np.ones(size, bool)
         for rule in self._rules[:-1]:
             unmatched &= np.logical_not(rule(customers))

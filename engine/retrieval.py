@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from ..catalog import Action, CarreError, Category, Column, Playbook
 from ..catalog.templates import fill, places
-from .tables.book import Customers
+from .tables.book import Customers, size_of
 
 _MOST_REMEMBERED = 50_000
 _EMBEDDING = Lock()
@@ -82,7 +82,7 @@ class ActionIndex:
             raise CarreError(f"The playbook {self.playbook.name} has no retrieval query. Add one.")
         columns = self.playbook.inputs
         rounded = {name: _coarsen(columns[name], customers[name]) for name in places(template)}
-        whose = np.zeros(len(next(iter(customers.values()))), np.intp)
+        whose = np.zeros(size_of(customers), np.intp)
         for values in rounded.values():
             codes, distinct = pd.factorize(values, use_na_sentinel=False)
             whose = pd.factorize(whose * len(distinct) + codes)[0]

@@ -12,7 +12,7 @@ from .offers.simulation import Simulator
 from .prescription import Offer, Prescription
 from .reasons import ReasonRules
 from .retrieval import ActionIndex
-from .risk.model import AdditiveModel
+from .risk.model import RiskModel
 from .tables.book import Customers
 from .wording.explanation import Explainer
 from .wording.script import write_script
@@ -24,7 +24,7 @@ Candidates = Literal["all"] | int | Collection[str]
 class Stages:
     """A playbook and its model, compiled into the steps of a prescription."""
 
-    def __init__(self, playbook: Playbook, model: AdditiveModel) -> None:
+    def __init__(self, playbook: Playbook, model: RiskModel) -> None:
         self.playbook, self.model = playbook, model
         self.index = ActionIndex(playbook)
         self.simulator = Simulator(playbook, model)
@@ -67,7 +67,7 @@ class Stages:
                 action=self.playbook.actions[at].id,
                 label=self.playbook.actions[at].label,
                 risk_drop=simulation.risk_drop.item(at),
-                cost=simulation.cost.item(at),
+                cost=None if np.isnan(cost := simulation.cost.item(at)) else cost,
                 score=simulation.score.item(at),
                 evidence=self.simulator.evidence[at],
             )

@@ -2,12 +2,19 @@
 
 import json
 from pathlib import Path
+from typing import Annotated
 
-from pydantic import BaseModel, ValidationError, model_validator
+import numpy as np
+from pydantic import BaseModel, Field, ValidationError, model_validator
 
 from ..catalog import CarreError, Category, Playbook
-from .files import replacing
-from .risk.model import AdditiveModel, Steps
+from .files import write_text
+from .risk.additive import AdditiveModel
+from .risk.boosted import BoostedModel
+from .risk.model import RiskModel
+from .risk.network.model import Network
+from .risk.spreads import Spread, background_of
+from .risk.supplied import Classifier, SuppliedModel
 
 FORMAT = 1
 FILE_NAME = "advisor.json"
@@ -23,6 +30,7 @@ class Training(BaseModel, frozen=True):
     unseen: list[str]
     """The declared columns and levels that no row had."""
     synthetic: bool
+    spreads: dict[str, Spread]
 
 
 class SavedAdvisor(BaseModel, frozen=True):
@@ -31,24 +39,40 @@ class SavedAdvisor(BaseModel, frozen=True):
     format: int = FORMAT
     training: Training
     playbook: Playbook
-    model: AdditiveModel
+    model: Annotated[
+        AdditiveModel | BoostedModel | Network | SuppliedModel, Field(discriminator="kind")
+    ]
 
     @model_validator(mode="after")
     def _check_the_model_fits_the_playbook(self) -> "SavedAdvisor":
-        terms = self.model.terms.items()
-        levels = {name: term.heights.shape[-1] - 1 for name, term in terms if type(term) is Steps}
-        columns = self.playbook.inputs.items()
-        declared = {name: len(each.levels) for name, each in columns if type(each) is Category}
-        if levels != declared or self.model.terms.keys() != self.playbook.inputs.keys():
-            raise ValueError("the model's columns are not the playbook's")
+        """Score rows that hold each category's last level, to find a mismatch now and not later."""
+        rows = dict(background_of(self.playbook, self.training.spreads))
+        for name, column in self.playbook.inputs.items():
+            if isinstance(column, Category):
+                rows[name] = np.full_like(rows[name], len(column.levels) - 1)
+        if not isinstance(self.model, SuppliedModel):
+            self.model.risk(rows)
         return self
+
+    def model_with(self, classifier: Classifier | None) -> RiskModel:
+        """Give the model, which needs a classifier if and only if it was fitted with one."""
+        if isinstance(self.model, SuppliedModel) and classifier is not None:
+            background = background_of(self.playbook, self.training.spreads)
+            return self.model.with_classifier(classifier, background)
+        if isinstance(self.model, SuppliedModel):
+            raise CarreError(
+                "This advisor uses your own classifier, which is not saved with it. "
+                "In Python, give it again: Advisor.load(folder, risk_model=classifier)."
+            )
+        if classifier is not None:
+            raise CarreError("This advisor has a model of its own. To use another, fit again.")
+        return self.model
 
     def write(self, folder: Path) -> None:
         """Write into a folder, leaving its other files alone."""
         if folder.exists() and not folder.is_dir():
             raise CarreError(f"{folder} is a file, and an advisor is saved as a folder.")
-        with replacing(folder / FILE_NAME) as scratch:
-            scratch.write_text(self.model_dump_json(indent=1, exclude_none=True), encoding="utf-8")
+        write_text(folder / FILE_NAME, self.model_dump_json(indent=1))
 
     @classmethod
     def read(cls, folder: Path) -> "SavedAdvisor":

@@ -10,7 +10,7 @@ from ..engine import Prescription
 from ..engine.desk import Desk
 from ..engine.ledger.ledger import Entry
 from ..engine.tables.book import Record
-from ..engine.wording.figures import EVIDENCE, word_effect, word_offer
+from ..engine.wording.figures import EVIDENCE, ROUTE_CAVEAT, word_effect, word_offer, word_route
 
 Answer = tuple[str, dict[str, Any]]
 Values = dict[str, Any]
@@ -148,6 +148,23 @@ def explain_offer(
         explained.script and f"Say: {explained.script}",
     )
     return text, explained.model_dump(mode="json", exclude={"model_reason", "wording_note"})
+
+
+def find_path(desk: Desk, customer_id: str, target: float = 0.5, alternatives: int = 2) -> Answer:
+    """Find the cheapest changes that would bring one {noun}'s risk below a target.
+
+    It answers "what would it take to keep them?". The changes are not approved offers.
+    """
+    record, prescription = _advise(desk, customer_id)
+    recourse = desk.advisor.find_path(record, target, alternatives=alternatives)
+    routes = enumerate(recourse.routes, start=1)
+    text = _lines(
+        _heading(desk, prescription),
+        recourse.verdict,
+        *(f"{rank}. {word_route(route)}" for rank, route in routes),
+        ROUTE_CAVEAT if recourse.routes else None,
+    )
+    return text, recourse.model_dump(mode="json") | {"customer_id": prescription.customer_id}
 
 
 def record_outcome(

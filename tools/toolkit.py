@@ -3,15 +3,16 @@
 from collections.abc import Callable
 from functools import cached_property
 from inspect import getdoc
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from langchain_core.tools import BaseTool, BaseToolkit, StructuredTool, ToolException
-from pydantic import ConfigDict, SkipValidation, create_model
+from pydantic import ConfigDict, Field, SkipValidation, create_model
 
 from ..catalog import CarreError, Category
 from ..engine import Advisor
 from ..engine.desk import CustomerSource, Desk
 from ..engine.ledger.ledger import Ledger
+from ..engine.recourse.finder import MOST_ALTERNATIVES
 from ..engine.tables.lookup import UnknownCustomerError
 from . import answers, arguments
 from .arguments import optional
@@ -82,6 +83,14 @@ class RetentionToolkit(BaseToolkit):
                 declined=declined,
             ),
         ]
+        finding = self._tool(
+            answers.find_path,
+            customer_id=customer,
+            target=Annotated[float, Field(0.5, gt=0, le=1, description="The risk to get below.")],
+            alternatives=Annotated[
+                int, Field(2, ge=0, le=MOST_ALTERNATIVES, description="How many other ways.")
+            ],
+        )
         listing = self._tool(
             answers.list_at_risk,
             n=arguments.count(10),
@@ -97,6 +106,7 @@ class RetentionToolkit(BaseToolkit):
             action=optional(action, "The offer. Leave it out, to be asked, if staff did not say."),
             whole_family=optional(bool, "They refuse every offer of this kind."),
         )
+        tools += [finding] * bool(playbook.levers)
         return tools + [listing] * bool(self.desk.directory) + [recording] * bool(self.ledger)
 
     def _tool(self, answer: Callable[..., answers.Answer], **fields: Any) -> BaseTool:

@@ -19,7 +19,7 @@ from ..reader.ids import take_ids
 from ..reader.memory import Memory, before_this_turn, this_turn
 
 _LOG = logging.getLogger("carre")
-_LISTS = {"list_at_risk", "search_offers", "record_outcome"}
+_LISTS = {"list_at_risk", "search_offers", "find_path", "record_outcome"}
 _CALLS_A_TURN = 8
 _FIGURES = ("risk", "risk_after", "risk_drop", "score")
 _RECEIPT = re.compile(r"(?i)\b(?:recorded|logged|noted|ledger)\b")

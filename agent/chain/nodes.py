@@ -87,7 +87,7 @@ class Nodes:
         position = rules.classify(customer).item()
         reason, conditions = playbook.reasons[position].id, rules.evidence(position, customer)
         if self.reasoner:
-            risk = self.advisor.model.predict(customer)[0].item()
+            risk = self.advisor.model.risk(customer).item()
             request = reason_request(self.reason_prompt, playbook, profile, risk, documents)
             try:
                 reply = yield from self.reasoner.ask(request)

@@ -13,10 +13,15 @@ _WORD = re.compile(r"[^\W_](?:[\w./-]*[^\W_])?(?:'s)?")
 _MEASURE = re.compile(
     r"(?i)\d[\d.]*-?(?:m|mo|mos|mths?|months?|y|yrs?|years?|pct|percent|st|nd|rd|th|k)?"
 )
-_BEFORE_A_NUMERIC_ID = words(
-    "id customer cust employee emp member acct account open up for why is does"
+_NAMING = words("id customer cust employee emp member acct account")
+_BEFORE_A_MEASURE = words(
+    "top first next best worst me list to by of at below under beneath above over than from level "
+    "target score rated age aged"
 )
-_AFTER_A_MEASURE = re.compile(r"(?i)\s*(?:%|pct|percent|mo|y(?:ea)?r|risk|high|top|people|cust)")
+_AFTER_A_MEASURE = re.compile(
+    r"(?i)\s*(?:%|pct|percent|mo(?:s|nths?|re|st)?\b|y(?:ea)?r|risk|high|top|people|cust|employee"
+    r"|staff|name|course|offer|dollar|buck|out of)"
+)
 _SHORTEST_ID = 5
 
 
@@ -29,7 +34,8 @@ def take_ids(text: str, desk: Desk) -> tuple[str, list[str]]:
     found: list[str] = []
     pieces, done, spans = [], 0, [*_WORD.finditer(text)]
     for at, word in enumerate(spans):
-        if word.start() < done or not _could_be_id(word, spans[at - 1][0] if at else None, text):
+        previous = spans[at - 1][0].lower() if at else None
+        if word.start() < done or not _could_be_id(word, previous, text):
             continue
         bare, end = word[0].removesuffix("'s"), word.end()
         after = spans[at + 1][0].removesuffix("'s") if at + 1 < len(spans) else ""
@@ -37,7 +43,8 @@ def take_ids(text: str, desk: Desk) -> tuple[str, list[str]]:
         if not known and after and (known := _known(f"{bare}-{after}", desk)):
             end = spans[at + 1].end()
         is_action = any(action.id.lower() == bare.lower() for action in desk.playbook.actions)
-        if known or (_looks_like_id(bare) and not is_action):
+        is_named = bare.isdigit() and previous in _NAMING
+        if known or is_named or (_looks_like_id(bare) and not is_action):
             found.append(known or bare)
             pieces += [text[done : word.start()], ID]
             done = end
@@ -53,7 +60,7 @@ def _could_be_id(word: re.Match[str], previous: str | None, text: str) -> bool:
     is_measure = text[word.start() - 1 : word.start()] in {"$", "."} or _AFTER_A_MEASURE.match(
         text, word.end()
     )
-    is_placed = previous is None or previous.lower() in _BEFORE_A_NUMERIC_ID
+    is_placed = previous not in _BEFORE_A_MEASURE
     return word[0].isdigit() and not is_measure and (is_placed or len(word[0]) >= 4)
 
 

@@ -25,6 +25,9 @@ _SHORTHAND = [
         (r"(?<!\d)\.(?=\d)", " 0."),
         (r"\bw/o\b", "without"),
         (r"\b(do|does|did|is|was|has|have|would|could|should|ai)nt\b", r"\1 not"),
+        # An employee's words for leaving, as a customer would put them.
+        (r"\bresigning\b|\b(?:handing in|giving) (?:\w+ )?notice\b", "cancelling"),
+        (r"\bresign\b|\b(?:hand in|give) (?:\w+ )?notice\b", "cancel"),
         (r"\bwont\b", "will not"),
         (r"\bcant\b", "can not"),
         (r"\?", " xq "),

@@ -9,7 +9,7 @@ import typer
 from . import eval_runs as runs
 from . import models
 from .options import AsJson, DecimalMark, PlaybookName, Sheet, group
-from .terminal import result, result_json, working
+from .terminal import result, result_json
 
 app = group("Measure prompts, models and carre itself.\n\nExample: carre eval paper")
 
@@ -17,9 +17,6 @@ app = group("Measure prompts, models and carre itself.\n\nExample: carre eval pa
 _MANY_CALLS = 3_000
 
 _Run = Annotated[str, typer.Argument(help="A run's id, name or folder, `latest` or `previous`.")]
-_TelcoData = Annotated[
-    Path | None, typer.Option(help="The customers. IBM's Telco table is fetched, by default.")
-]
 
 
 @app.command()
@@ -146,7 +143,7 @@ def facts(
     cases: Annotated[
         Path | None, typer.Argument(help="Labelled explanations. carre's own, by default.")
     ] = None,
-    data: _TelcoData = None,
+    data: runs.TelcoData = None,
     playbook: PlaybookName = "telco",
     name: runs.RunName = None,
     fail_under: runs.FailUnder = None,
@@ -162,7 +159,7 @@ def facts(
     from ...evals.suites.facts import BUILT_IN_CASES, FactsSuite
 
     declared = Playbook.load(playbook)
-    frame = runs.customers(data or _telco(), declared, sheet, decimal)
+    frame = runs.customers(data or runs.fetched("telco"), declared, sheet, decimal)
     done = runs.carry_out([FactsSuite.of(cases or BUILT_IN_CASES, frame, declared)], name, 1)
     runs.present(done, as_json)
     runs.gate(done, "catch_rate", fail_under)
@@ -173,7 +170,7 @@ def chat(
     cases: Annotated[
         Path | None, typer.Argument(help="Labelled conversations. carre's own, by default.")
     ] = None,
-    data: _TelcoData = None,
+    data: runs.TelcoData = None,
     playbook: PlaybookName = "telco",
     model: models.Model = None,
     name: runs.RunName = None,
@@ -199,31 +196,11 @@ def chat(
         Playbook.load(playbook),
     )
     conversations = read_conversations(cases or BUILT_IN_CASES)
-    frame = runs.customers(data or _telco(), declared, sheet, decimal)
+    frame = runs.customers(data or runs.fetched("telco"), declared, sheet, decimal)
     suite = ChatSuite(Advisor.fit(frame, declared), frame, client, conversations)
     done = runs.carry_out([suite], name, concurrency if client else 1)
     runs.present(done, as_json)
     runs.gate(done, "right", fail_under)
-
-
-@app.command()
-def paper(
-    data: _TelcoData = None,
-    as_json: AsJson = False,
-    sheet: Sheet = None,
-    decimal: DecimalMark = None,
-) -> None:
-    """Reproduce every table of the CARRE paper that needs no language model.
-
-    Example: carre eval paper --data telco.csv
-    """
-    from ...catalog import Playbook
-    from ...evals.paper import PARTS, run_paper
-
-    frame = runs.customers(data or _telco(), Playbook.load("telco-paper"), sheet, decimal)
-    with working("Reproducing", len(PARTS)) as advance:
-        run = run_paper(frame, advance)
-    runs.present([runs.save(run)], as_json)
 
 
 @app.command()
@@ -268,11 +245,3 @@ def print_prompt(name: Annotated[str, typer.Argument(help="v2, v3, explain or ju
     from ...prompts import load_prompt
 
     typer.echo(load_prompt(name).text)
-
-
-def _telco() -> Path:
-    from ...catalog.datasets import dataset
-    from ...engine.files import home
-
-    with working("Downloading"):
-        return dataset("telco").download(home() / "data")

@@ -18,6 +18,9 @@ if TYPE_CHECKING:
 Data = Annotated[
     Path | None, typer.Option(help="Customers with known outcomes. Synthetic ones, by default.")
 ]
+TelcoData = Annotated[
+    Path | None, typer.Option(help="The customers. IBM's Telco table is fetched, by default.")
+]
 SplitName = Annotated[
     Literal["dev", "heldout"], typer.Option(help="Tune on dev, and confirm once on heldout.")
 ]
@@ -39,6 +42,15 @@ def customers(
     from . import files
 
     return files.read(data, playbook, sheet, decimal) if data else sample_customers()
+
+
+def fetched(name: str) -> Path:
+    """Give the path of a public data set, downloading it if need be."""
+    from ...catalog.datasets import dataset
+    from ...engine.files import home
+
+    with working("Downloading"):
+        return dataset(name).download(home() / "data")
 
 
 def carry_out(suites: Sequence["Suite"], name: str | None, concurrency: int) -> list["Run"]:

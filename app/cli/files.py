@@ -33,6 +33,12 @@ def check_output(output: Path, *inputs: Path) -> None:
         raise CarreError(f"{output} is also the input. Choose another name for the output.")
 
 
+def refuse_existing(output: Path) -> None:
+    """Refuse to write over a file that people edit."""
+    if output.exists():
+        raise CarreError(f"{output} exists, and may hold your edits. Choose another name.")
+
+
 def write(frame: pd.DataFrame, output: Path, what: str) -> None:
     """Write a table, and say so."""
     with working("Writing"):

@@ -9,13 +9,15 @@ import typer
 from .options import AsJson, DecimalMark, PlaybookName, Sheet, TableFile
 from .terminal import note, result, result_json, working
 
+_REPORT = "report.html"
+
 
 def fit(
     file: TableFile,
     output: Annotated[Path, typer.Option("--output", "-o", help="The folder to save it in.")],
     playbook: PlaybookName = "telco",
     risk_model: Annotated[
-        str | None, typer.Option(help="additive or logistic, in place of the playbook's.")
+        str | None, typer.Option(help="additive, auto, lightgbm, logistic or network.")
     ] = None,
     as_json: AsJson = False,
     sheet: Sheet = None,
@@ -28,7 +30,11 @@ def fit(
     from ...catalog import Playbook
     from ...catalog.errors import list_some
     from ...engine import Advisor, SkippedRowsWarning, cross_validate
-    from ...engine.risk.quality import FOLDS
+    from ...engine.files import write_text
+    from ...engine.risk.validation import FOLDS
+    from ...engine.tables.book import find_header
+    from ...evals.model_report import model_report
+    from ...evals.report import render_page
     from ..views.model import model_view
     from . import files
 
@@ -37,19 +43,23 @@ def fit(
     frame = files.read(file, declared, sheet, decimal)
     with working("Fitting", FOLDS + 1) as advance, warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", SkippedRowsWarning)
-        advisor = Advisor.fit(frame, declared)
-        advance(1)
-        quality = cross_validate(frame, declared, progress=advance)
-    for message in dict.fromkeys(str(warning.message) for warning in caught):
+        validation = cross_validate(frame, declared, progress=advance)
+        advisor = Advisor.fit(frame, declared, risk_model=validation.model)
+        report = model_report(advisor, frame, validation)
+    for message in dict.fromkeys([*(str(each.message) for each in caught), *report.warnings]):
         note(message, "yellow")
     if unseen := advisor.training.unseen:
         note(f"No row has {list_some(unseen)}, so the model knows nothing of that.", "yellow")
+    if find_header(frame.columns, declared.id) is not None:
+        files.report_doubtful_ids(frame, declared)
     advisor.save(output)
+    about = f"Fitted on {advisor.training.rows:,} rows. Advisor {advisor.fingerprint}."
+    write_text(output / _REPORT, render_page("Model report", report, about=about))
 
     if as_json:
-        about = {"playbook": declared.name, "model": declared.risk_model}
-        columns = {"columns": list(declared.inputs)}
-        result_json(about | quality.model_dump() | advisor.training.model_dump() | columns)
+        training = advisor.training.model_dump(exclude={"spreads"})
+        named = {"playbook": declared.name, "columns": list(declared.inputs)}
+        result_json(named | validation.model_dump() | training | report.metrics)
     else:
-        result(model_view(advisor, quality, advisor.drivers(frame.head(50_000))))
-    note(f"Saved the advisor in {output}.")
+        result(model_view(advisor, validation, report.metrics["drivers"]))
+    note(f"Saved the advisor in {output}. Report: {output / _REPORT}")

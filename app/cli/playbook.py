@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from .options import group
-from .terminal import note
+from .terminal import note, result_json
 
 app = group("Start and check a playbook.\n\nExample: carre playbook copy telco -o mine.yaml")
 
@@ -22,12 +22,11 @@ def copy(
 
     Example: carre playbook copy telco -o mine.yaml
     """
-    from ...catalog import CarreError
     from ...catalog.loading import playbook_file
     from ...engine.files import replacing
+    from . import files
 
-    if output.exists():
-        raise CarreError(f"{output} exists, and may hold your edits. Choose another name.")
+    files.refuse_existing(output)
     with replacing(output) as scratch:
         scratch.write_bytes(playbook_file(source).read_bytes())
     note(f"Wrote {output}.")
@@ -45,3 +44,16 @@ def check(source: _Source) -> None:
     parts = {"inputs": playbook.inputs, "actions": playbook.actions, "reasons": playbook.reasons}
     counts = ", ".join(f"{name}: {len(part)}" for name, part in parts.items())
     typer.echo(f"No mistakes found ({counts}).")
+
+
+@app.command()
+def schema() -> None:
+    """Print the JSON Schema of a playbook, for an editor to check and complete one with.
+
+    Example: carre playbook schema > playbook.schema.json
+    """
+    from ...catalog import Playbook
+
+    result_json(
+        {"$schema": "https://json-schema.org/draft/2020-12/schema"} | Playbook.model_json_schema()
+    )

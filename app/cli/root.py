@@ -6,7 +6,22 @@ from typing import Annotated
 
 import typer
 
-from . import bench, data, demo, desk, eval, fit, ledger, mcp, playbook, prescribe, show
+from . import (
+    bench,
+    data,
+    demo,
+    desk,
+    eval,
+    eval_papers,
+    fit,
+    init,
+    ledger,
+    mcp,
+    playbook,
+    prescribe,
+    recourse,
+    show,
+)
 from .options import group
 from .terminal import note
 
@@ -15,15 +30,18 @@ app = group(
 )
 for _command in (
     demo.demo,
+    init.init,
     fit.fit,
     prescribe.prescribe,
     show.show,
+    recourse.recourse,
     desk.chat,
     desk.serve,
     mcp.mcp,
     bench.bench,
 ):
     app.command()(_command)
+eval.app.add_typer(eval_papers.app)
 app.add_typer(data.app, name="data")
 app.add_typer(eval.app, name="eval")
 app.add_typer(ledger.app, name="ledger")

@@ -52,15 +52,21 @@ def _offers(prescription: Prescription, playbook: Playbook) -> RenderableType:
     policy = playbook.policy
 
     def row(rank: int, offer: Offer) -> list[Text]:
-        figures = [f"{offer.cost:.1f}", f"{offer.score:.3f}"]
+        figures = ["" if offer.cost is None else f"{offer.cost:.1f}", f"{offer.score:.3f}"]
         if isinstance(policy, NetValue):
-            figures = [money(amount, policy.currency, 2) for amount in (offer.cost, offer.score)]
+            figures = [
+                money(amount or 0, policy.currency, 2) for amount in (offer.cost, offer.score)
+            ]
         unseen = offer.evidence == "modelled" and offer.risk_drop == 0
         drop = "none seen" if unseen else points(offer.risk_drop)
         style = "bold green" if offer.action == prescription.action else ""
         return [plain(cell, style) for cell in (rank, offer.label, drop, *figures, offer.evidence)]
 
-    figures = [">Spend", ">Net value"] if isinstance(policy, NetValue) else [">Cost", ">Score"]
+    figures = (
+        [">Spend", ">Net value"]
+        if isinstance(policy, NetValue)
+        else [">Cost" * bool(playbook.actions[0].cost), ">Score"]
+    )
     rows = (row(rank, offer) for rank, offer in enumerate(prescription.offers, start=1))
     return table(["", "Offer", ">Risk drop", *figures, "Evidence"], rows)
 

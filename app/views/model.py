@@ -1,6 +1,5 @@
 """The report on a fitted model."""
 
-import pandas as pd
 from rich.console import RenderableType
 
 from ...catalog.spelling import join_words
@@ -10,7 +9,7 @@ from .text import bar, footnotes, panel, plain, table
 _DRIVERS = 8
 
 
-def model_view(advisor: Advisor, quality: Quality, drivers: pd.DataFrame) -> RenderableType:
+def model_view(advisor: Advisor, quality: Quality, drivers: dict[str, float]) -> RenderableType:
     """Show what a model was fitted on, how good it is, and what it leans on."""
     playbook, training = advisor.playbook, advisor.training
     share = training.left / training.rows
@@ -20,10 +19,10 @@ def model_view(advisor: Advisor, quality: Quality, drivers: pd.DataFrame) -> Ren
         ("Brier score", f"{quality.brier:.4f}", f"below {share * (1 - share):.2f} beats chance"),
         ("Calibration error", f"{quality.calibration_error:.4f}", "gap to the real leaving rate"),
     ]
-    weights = pd.Series(drivers.abs().mean()).nlargest(_DRIVERS)
+    weights = [*drivers.items()][:_DRIVERS]
     leaned_on = (
-        (playbook.column(str(name)).title, f"{weight:.2f}", bar(weight / (weights.iloc[0] or 1)))
-        for name, weight in weights.dropna().items()
+        (playbook.column(name).title, f"{weight:.2f}", bar(weight / (weights[0][1] or 1)))
+        for name, weight in weights
     )
     protected = [column.name for column in playbook.columns if column.protected]
     parts = [
@@ -34,7 +33,7 @@ def model_view(advisor: Advisor, quality: Quality, drivers: pd.DataFrame) -> Ren
         table(["Cross-validated", "", ""], scores),
         table(["What moves the risk", ">Mean log-odds", ""], leaned_on),
         footnotes(
-            (), f"Protected, and never read: {join_words(protected)}." if protected else None
+            (), f"Protected, and not in the model: {join_words(protected)}." if protected else None
         ),
     ]
     return panel(f"Advisor for the playbook {playbook.name}", parts, synthetic=training.synthetic)

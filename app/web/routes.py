@@ -14,12 +14,12 @@ from ...agent.assist.conversation import Conversation
 from ...agent.assist.graph import Agent
 from ...catalog import NetValue
 from ...catalog.sample import is_synthetic
-from ...engine import Prescription, WhatIf
+from ...engine import Prescription, Recourse, WhatIf
 from ...engine.desk import Desk
 from ...engine.ledger.ledger import Entry, Ledger
 from ...engine.ledger.staff import Staff
 from ...engine.tables.lookup import UnknownCustomerError
-from ...engine.wording.figures import EVIDENCE
+from ...engine.wording.figures import EVIDENCE, ROUTE_CAVEAT
 from .schemas import CallList, Card, ChatReply, ChatRequest, OutcomeRequest, WhatIfRequest
 
 COOKIE = "carre_token"
@@ -98,6 +98,7 @@ def about(caller: SignedIn) -> dict[str, Any]:
         "synthetic": desk.advisor.training.synthetic or any(map(is_synthetic, first_ids)),
         "has_model": caller.service.chain is not None,
         "evidence": EVIDENCE,
+        "route_caveat": ROUTE_CAVEAT if playbook.levers else None,
         "actions": {
             each.id: {"label": each.label, "family": each.family} for each in playbook.actions
         },
@@ -156,6 +157,13 @@ def what_if(caller: SignedIn, asked: WhatIfRequest) -> WhatIf:
     """Say what some changes would do to a customer's risk."""
     desk = caller.service.desk
     return desk.advisor.what_if(desk.find(asked.customer_id)[1], asked.changes, action=asked.action)
+
+
+@router.get("/recourse/{customer_id:path}")
+def recourse(caller: SignedIn, customer_id: str, target: float = 0.5) -> Recourse:
+    """Find the cheapest changes that bring a customer's risk below a target."""
+    desk = caller.service.desk
+    return desk.advisor.find_path(desk.find(customer_id)[1], target, alternatives=2)
 
 
 @router.post("/outcomes")

@@ -57,18 +57,21 @@ columns:
     levels: &add-on ["No", "Yes", No internet service]
     riskiest_first: ["No", "Yes"]
     says: {"No": has no online security, "Yes": has online security}
+    lever: {weight: 1, along: ["No", "Yes"], says: add online security}
   - name: OnlineBackup
     label: online backup
     words: [backup, back up]
     type: category
     levels: *add-on
     riskiest_first: ["No", "Yes"]
+    lever: {weight: 1, along: ["No", "Yes"], says: add online backup}
   - name: DeviceProtection
     label: device protection
     words: [device/equipment cover/coverage/insurance/protection, device/equipment ... covered/protected/insured, cover/coverage/protection/insurance for/on ... device/equipment, protection plan]
     type: category
     levels: *add-on
     riskiest_first: ["No", "Yes"]
+    lever: {weight: 1, along: ["No", "Yes"], says: add device protection}
   - name: TechSupport
     label: tech support
     words: [tech/technical support/help/assistance, help desk, support add on/plan/package]
@@ -76,6 +79,7 @@ columns:
     levels: *add-on
     riskiest_first: ["No", "Yes"]
     says: {"No": has no tech support, "Yes": has tech support}
+    lever: {weight: 1, along: ["No", "Yes"], says: add tech support}
   - name: StreamingTV
     label: streaming TV
     words: [TV, television, TV streaming, stream shows]
@@ -97,6 +101,7 @@ columns:
       Month-to-month: is on a month-to-month contract
       One year: is on a one-year contract
       Two year: is on a two-year contract
+    lever: {weight: 3, along: [Month-to-month, One year, Two year], says: "change the contract to {value}"}
   - name: PaperlessBilling
     label: paperless billing
     words: [paperless, e/electronic/digital/online bill/statement/invoice]
@@ -112,6 +117,7 @@ columns:
       Mailed check: pays by mailed check
       Bank transfer (automatic): pays by automatic bank transfer
       Credit card (automatic): pays automatically by credit card
+    lever: {weight: 1, to: [Bank transfer (automatic), Credit card (automatic)], says: "switch payment to {value}"}
   - name: MonthlyCharges
     label: monthly charge
     words: [bill, charge, price, rate, cost, fee]
@@ -120,6 +126,7 @@ columns:
     minimum: 0
     direction: raises
     says: pays {value} a month
+    lever: {weight: 3, step: -3%, up_to: 30%, says: "lower the monthly charge from {now} to {value}"}
   - name: TotalCharges
     label: total charges
     words: [total, lifetime, altogether, in all, so far, to date, cumulative, overall]

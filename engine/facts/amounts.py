@@ -67,6 +67,8 @@ class _Claim:
     def judge(self) -> Finding:
         columns, now = self._columns(), self.case.now
         facts = [now[column.name] * MONTHS.get(column.unit or "", 1) for column in columns]
+        if self.clause.text_of(self.at - 2, self.at) == "out of":
+            facts = [column.limits[1] for column in columns]
         others = {"money": self._money, "percent": self._shares, "time": self._times}
         if any(map(self.quantity.covers, facts + others.get(self.quantity.kind, self._bare)())):
             return Finding()

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ...catalog import Action, NetValue, Playbook, RiskDrop
 from ..reasons import AllOf
-from ..risk.model import AdditiveModel, Floats
+from ..risk.model import Floats, RiskModel
 from ..tables.book import Customers
 
 Evidence = Literal["assumed", "modelled", "measured"]
@@ -30,7 +30,7 @@ class Simulation:
 class Simulator:
     """A playbook's actions, made ready to run against a model."""
 
-    def __init__(self, playbook: Playbook, model: AdditiveModel) -> None:
+    def __init__(self, playbook: Playbook, model: RiskModel) -> None:
         self._playbook, self._model = playbook, model
         self._eligible = [AllOf(action.eligible, playbook) for action in playbook.actions]
         self._changes = [
@@ -50,7 +50,7 @@ class Simulator:
     def __call__(self, customers: Customers) -> Simulation:
         """Simulate every action."""
         scenarios = [self.changed(position, customers) for position in self._modelled]
-        risk, after = self._model.predict(customers, scenarios)
+        risk, after = self._model.risk_under(customers, scenarios)
         modelled = dict(zip(self._modelled, after, strict=True))
         actions, policy = self._playbook.actions, self._playbook.policy
         eligible = np.empty((len(actions), len(risk)), bool)
@@ -87,4 +87,5 @@ def _penalised_drop(
     policy: RiskDrop, actions: tuple[Action, ...], drop: Floats
 ) -> tuple[Floats, Floats]:
     costs = np.array([[action.cost] for action in actions], np.float64)
-    return np.broadcast_to(costs, drop.shape), drop - policy.cost_penalty * costs / costs.max()
+    penalties = np.nan_to_num(policy.cost_penalty * costs / costs.max())
+    return np.broadcast_to(costs, drop.shape), drop - penalties

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from ...catalog import Action, CarreError, Number, Playbook
 from ...catalog.errors import quote
 from ..reasons import AllOf
-from ..risk.model import AdditiveModel
+from ..risk.model import RiskModel
 from ..tables.book import Customers
 from ..tables.cells import code_cell
 from .simulation import Evidence, Simulator
@@ -37,7 +37,7 @@ class WhatIf(BaseModel, frozen=True):
 
 def what_if(
     playbook: Playbook,
-    model: AdditiveModel,
+    model: RiskModel,
     simulator: Simulator,
     customer: Customers,
     changes: Mapping[str, object],
@@ -73,7 +73,7 @@ def what_if(
             if each.assumed_effect is not None:
                 left = {name: value for name, value in left.items() if name not in effect}
     assumed = [each.assumed_effect for each in matched if each.assumed_effect is not None]
-    risk, [modelled] = model.predict(customer, [left])
+    risk, [modelled] = model.risk_under(customer, [left])
     after = modelled.item() * math.prod(1 - effect for effect in assumed)
     asked = [*matched, action] if action and action not in matched else matched
     return WhatIf(

@@ -1,6 +1,8 @@
 """The rows that a model learns from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,6 +15,9 @@ from ..tables.book import Customers, code_frame, code_target, select
 FEWEST_OF_A_KIND = 10
 """The fewest leavers, and the fewest stayers, that a model can be fitted on."""
 
+# More rows alike than this are a coincidence of coarse columns, and not copies.
+_MOST_COPIES = 50
+
 
 @dataclass(frozen=True)
 class Examples:
@@ -20,7 +25,30 @@ class Examples:
 
     customers: Customers
     left: NDArray[np.bool_]
-    problems: dict[int, str]
+    problems: dict[int, str] = field(default_factory=dict)
+
+    def select(self, rows: slice | NDArray[Any]) -> "Examples":
+        """Give some of the rows."""
+        return Examples(select(self.customers, rows), self.left[rows])
+
+    def sample(self, most: int, seed: int = 0) -> "Examples":
+        """Give a random sample, or every row if there are no more than `most`."""
+        if len(self.left) <= most:
+            return self
+        return self.select(np.random.default_rng(seed).choice(len(self.left), most, replace=False))
+
+    @cached_property
+    def groups(self) -> NDArray[np.intp]:
+        """Number the rows so that copies share a number."""
+        hashes = pd.util.hash_pandas_object(pd.DataFrame(dict(self.customers)), index=False)
+        _, first, groups, sizes = np.unique(hashes.to_numpy(), True, True, True)
+        return np.where(sizes[groups] > _MOST_COPIES, np.arange(len(groups)), first[groups])
+
+    def folds(self, count: int, seed: int = 0) -> NDArray[np.intp]:
+        """Deal the rows into folds, leavers and stayers evenly, and copies together."""
+        first, groups = np.unique(self.groups, return_inverse=True)
+        order = np.lexsort([np.random.default_rng(seed).random(len(first)), self.left[first]])
+        return (np.argsort(order) % count)[groups]
 
 
 def examples_from(frame: pd.DataFrame, playbook: Playbook) -> Examples:
@@ -68,14 +96,18 @@ def filled(column: Column, values: Values) -> Values:
     return np.where(column.known(values), values, typical(column, values)).astype(values.dtype)
 
 
-def _check_enough(examples: Examples, playbook: Playbook) -> None:
-    leavers = int(examples.left.sum())
-    stayers = len(examples.left) - leavers
+def require_both_outcomes(left: NDArray[np.bool_], target: str) -> None:
+    """Refuse too few rows of either outcome."""
+    leavers, stayers = np.count_nonzero(left), np.count_nonzero(~left)
     if min(leavers, stayers) < FEWEST_OF_A_KIND:
         raise CarreError(
             f"A model needs at least {FEWEST_OF_A_KIND} rows that left and {FEWEST_OF_A_KIND} that "
-            f"stayed, but {playbook.target.column} shows {leavers:,} and {stayers:,}."
+            f"stayed, but {target} shows {leavers:,} and {stayers:,}."
         )
+
+
+def _check_enough(examples: Examples, playbook: Playbook) -> None:
+    require_both_outcomes(examples.left, playbook.target.column)
     for action in playbook.actions:
         for change in action.changes if action.assumed_effect is None else ():
             column, values = playbook.column(change.column), examples.customers[change.column]

@@ -1,21 +1,21 @@
 """Fits the kind of model that a playbook asks for."""
 
-import numpy as np
-from numpy.typing import NDArray
-
-from ...catalog import Playbook
-from ..tables.book import Customers
-from .model import AdditiveModel
+from ...catalog import CarreError, Playbook
+from .examples import Examples
+from .model import RiskModel
 
 
-def fit_model(playbook: Playbook, customers: Customers, left: NDArray[np.bool_]) -> AdditiveModel:
-    """Fit a model. Each kind's libraries are imported only now, as scoring needs none of them."""
+def fit_model(playbook: Playbook, examples: Examples) -> RiskModel:
+    """Fit a model. Each kind's libraries are imported only now, as scoring needs few of them."""
     match playbook.risk_model:
-        case "logistic":
-            from .logistic import fit_logistic
-
-            return fit_logistic(playbook, customers, left)
         case "additive":
-            from .smooth import fit_smooth
-
-            return fit_smooth(playbook, customers, left)
+            from .smooth import fit_smooth as fit
+        case "logistic":
+            from .logistic import fit_logistic as fit
+        case "lightgbm":
+            from .boosted import fit_boosted as fit
+        case "network":
+            from .network.training import fit_network as fit
+        case _:
+            raise CarreError("Give your own classifier in Python: Advisor.fit(risk_model=...).")
+    return fit(playbook, examples.customers, examples.left)

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from ...catalog import Category, Number, Playbook
 from ..tables.book import Customers
+from .additive import AdditiveModel, Line, Steps, Term
 from .examples import filled, typical
-from .model import AdditiveModel, Line, Steps, Term
 
 
 def fit_logistic(

@@ -1,24 +1,20 @@
-"""An additive risk model: one term a column, summed to log-odds.
+"""What every kind of risk model has in common."""
 
-The model is the mean probability of one or more members, since that is what calibration by
-cross-validation yields. Every term gives an array with a row per member.
-"""
-
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Annotated, Literal, Self
+from typing import Annotated
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import Field, GetPydanticSchema
+from pydantic import GetPydanticSchema
 from pydantic_core import core_schema
 
 from ...catalog.columns import Values
-from ..tables.book import Customers
+from ..tables.book import Customers, size_of
 
 Floats = NDArray[np.float64]
 
-_Stored = Annotated[
+Stored = Annotated[
     Floats,
     GetPydanticSchema(
         lambda _type, _handler: core_schema.no_info_plain_validator_function(
@@ -27,102 +23,53 @@ _Stored = Annotated[
         )
     ),
 ]
+"""An array that is saved as lists of numbers."""
 
 # Beyond this the probability is 0 or 1 for any purpose, and `exp` would soon overflow.
 _LARGEST_LOG_ODDS = 500.0
+_SUREST = 1e-6
 
 
-@dataclass(frozen=True, eq=False)
-class Steps:
-    """A category's term: a height for each level, and a last one for a blank."""
+class RiskModel(ABC):
+    """Gives coded customers their probability of leaving."""
 
-    heights: _Stored
-    shape: Literal["steps"] = "steps"
+    @abstractmethod
+    def risk(self, customers: Customers) -> Floats:
+        """Give each customer's risk."""
 
-    def __call__(self, values: Values) -> Floats:
-        """Give the log-odds that these values add."""
-        return self.heights.take(values, axis=1)
-
-
-@dataclass(frozen=True, eq=False)
-class Line:
-    """A number's term: a straight line through `heights` at 0."""
-
-    heights: _Stored
-    slopes: _Stored
-    fill: float
-    shape: Literal["line"] = "line"
-
-    def __call__(self, values: Values) -> Floats:
-        """Give the log-odds that these values add."""
-        return self.heights + self.slopes * impute(values, self.fill)
-
-
-@dataclass(frozen=True, eq=False)
-class Curve:
-    """A number's term: straight pieces between knots, and level beyond the outer ones."""
-
-    heights: _Stored
-    knots: _Stored
-    fill: float
-    shape: Literal["curve"] = "curve"
-
-    def __call__(self, values: Values) -> Floats:
-        """Give the log-odds that these values add."""
-        values = impute(values, self.fill)
-        return np.array([np.interp(values, self.knots, heights) for heights in self.heights])
-
-
-Term = Annotated[Steps | Line | Curve, Field(discriminator="shape")]
-
-
-@dataclass(frozen=True, eq=False)
-class AdditiveModel:
-    """Terms that average zero over the training rows, and the log-odds of the average row."""
-
-    base: _Stored
-    terms: dict[str, Term]
-
-    @classmethod
-    def centred(cls, intercepts: Floats, terms: dict[str, Term], training: Customers) -> Self:
-        """Move each term's mean over the training rows into the base."""
-        means = {name: term(training[name]).mean(axis=1)[:, None] for name, term in terms.items()}
-        return cls(
-            intercepts.reshape(-1, 1) + sum(means.values()),
-            {
-                name: replace(term, heights=term.heights - means[name])
-                for name, term in terms.items()
-            },
-        )
-
-    def predict(
-        self, customers: Customers, scenarios: Sequence[Customers] = ()
-    ) -> tuple[Floats, list[Floats]]:
-        """Give the risk as it is, and the risk under each scenario of changed columns."""
-        parts = {name: term(customers[name]) for name, term in self.terms.items()}
-        log_odds = sum(parts.values(), start=self.base)
-
-        def shift(changed: Customers) -> Floats | int:
-            return sum(self.terms[name](new) - parts[name] for name, new in changed.items())
-
-        return _risk(log_odds), [_risk(log_odds + shift(changed)) for changed in scenarios]
-
-    def drivers(self, customers: Customers) -> tuple[float, dict[str, Floats]]:
+    @abstractmethod
+    def drivers(
+        self, customers: Customers, background: Customers
+    ) -> tuple[float, dict[str, Floats]]:
         """Give a base and each column's SHAP value, which sum to the log-odds of the risk.
 
-        A centred term is its own SHAP value. With several members, the log-odds of their mean
-        risk differ a little from their mean log-odds; that gap is shared in proportion to size.
+        Args:
+            customers: Whom to explain.
+            background: Stands for the training rows, in a model that keeps no trace of them.
         """
-        base = float(self.base.mean())
-        values = np.array([term(customers[name]).mean(axis=0) for name, term in self.terms.items()])
-        if len(self.base) > 1:
-            risk = self.predict(customers)[0].clip(max=1 - 1e-15)
-            gap = np.log(risk / (1 - risk)) - base - values.sum(axis=0)
-            values += gap * abs(values) / abs(values).sum(axis=0).clip(min=1e-300)
-        return base, dict(zip(self.terms, values, strict=True))
+
+    def risk_under(
+        self, customers: Customers, scenarios: Sequence[Customers]
+    ) -> tuple[Floats, list[Floats]]:
+        """Give the risk as it is, and the risk under each scenario of changed columns.
+
+        A row that a scenario leaves as it was is not scored again, and the rest go in one call.
+        """
+        everyone = np.arange(size_of(customers))
+        touched = [everyone, *(everyone[_differs(customers, each)] for each in scenarios)]
+        versions = [*zip([{}, *scenarios], touched, strict=True)]
+        stacked = {
+            name: np.concatenate([changed.get(name, values)[rows] for changed, rows in versions])
+            for name, values in customers.items()
+        }
+        risk, *scored = np.split(self.risk(stacked), np.cumsum([*map(len, touched)])[:-1])
+        after = [risk.copy() for _ in scenarios]
+        for whole, rows, part in zip(after, touched[1:], scored, strict=True):
+            whole[rows] = part
+        return risk, after
 
 
-def impute(values: Values, fill: float) -> Floats:
+def impute(values: Values, fill: float | Floats) -> Floats:
     """Put `fill` in place of each blank number."""
     return np.where(np.isnan(values), fill, values)
 
@@ -132,6 +79,14 @@ def probability(log_odds: Floats) -> Floats:
     return 1 / (1 + np.exp(np.minimum(-log_odds, _LARGEST_LOG_ODDS)))
 
 
-def _risk(log_odds: Floats) -> Floats:
-    members = probability(log_odds)
-    return members.sum(axis=0) / len(members)
+def log_odds_of(risk: Floats) -> Floats:
+    """Turn a probability into log-odds, which stay finite at 0 and 1."""
+    risk = risk.clip(_SUREST, 1 - _SUREST)
+    return np.log(risk / (1 - risk))
+
+
+def _differs(customers: Customers, changed: Customers) -> NDArray[np.bool_]:
+    differs = np.zeros(size_of(customers), bool)
+    for name, values in changed.items():
+        differs |= values != customers[name]
+    return differs

@@ -16,13 +16,16 @@ from scipy import linalg, optimize, sparse
 from ...catalog import Category, Number, Playbook
 from ...catalog.columns import Values
 from ..tables.book import Customers
+from .additive import AdditiveModel, Curve, Steps, Term
 from .examples import filled, typical
-from .model import AdditiveModel, Curve, Floats, Steps, Term, probability
+from .model import Floats, probability
 
 _KNOT_QUANTILES = (0, 0.01, 0.05, 0.15, 0.3, 0.5, 0.7, 0.85, 0.95, 0.99, 1)
 _SHRINKAGE = 2.0
 _SMOOTHING = 30.0
-_MOST_STEPS = 50
+_LOOSEST = 0.01
+_SETTLED = 0.01
+_MOST_STEPS = 30
 _BLOCK_ROWS = 4_096
 
 
@@ -100,24 +103,45 @@ def _ordered(size: int, riskiest_first: list[int]) -> tuple[Floats, Floats]:
 def _solve(bases: list[_Basis], left: NDArray[np.bool_]) -> list[Floats]:
     """Give each basis's heights, by Newton steps that are each a bounded least-squares problem."""
     design = sparse.csr_array(sparse.hstack([basis.design for basis in bases]))
-    to_heights = np.asarray(linalg.block_diag(*(basis.to_heights for basis in bases)))
-    penalty = np.asarray(linalg.block_diag(*(basis.penalty for basis in bases)))
-    bounds = (np.concatenate([basis.lower for basis in bases]), np.inf)
-    parameters, log_odds = np.zeros(len(to_heights)), np.zeros(len(left))
+    to_heights = sparse.csr_array(sparse.block_diag([basis.to_heights for basis in bases]))
+    declared = np.asarray(linalg.block_diag(*(basis.penalty for basis in bases)))
+    owner, penalty = np.repeat(range(len(bases)), [len(basis.lower) for basis in bases]), declared
+    bounded = np.concatenate([basis.lower for basis in bases]) == 0
+    to_heights, free = to_heights[:, np.argsort(bounded, kind="stable")], np.count_nonzero(~bounded)
+    heights, log_odds = np.zeros(len(bounded)), np.zeros(len(left))
     for _ in range(_MOST_STEPS):
         risk = probability(log_odds)
         weights = risk * (1 - risk)
-        root = linalg.cholesky(to_heights.T @ (_curvature(design, weights) + penalty) @ to_heights)
+        curvature = _curvature(design, weights)
+        if heights.any():
+            penalty = declared * _relaxation(declared, penalty, curvature, heights, owner)[owner]
+        root = linalg.cholesky(to_heights.T @ (curvature + penalty) @ to_heights)
         pull = to_heights.T @ (design.T @ (weights * log_odds + left - risk))
         goal = linalg.solve_triangular(root.T, pull, lower=True)
-        parameters = optimize.lsq_linear(root, goal, bounds, method="bvls").x.clip(*bounds)
-        previous, log_odds = log_odds, design @ (to_heights @ parameters)
-        # Newton's error is about the square of its last step.
-        if abs(log_odds - previous).max() < 1e-3:
+        # With the bounded parameters last, the triangle's lower corner settles them alone.
+        if bounded.any():
+            corner = root[free:, free:]
+            steps = optimize.nnls(corner, goal[free:], maxiter=100 * len(corner))[0]
+            goal = np.r_[goal[:free] - root[:free, free:] @ steps, steps]
+        goal[:free] = linalg.solve_triangular(root[:free, :free], goal[:free])
+        # Summed in one fixed order, a step of zero gives two heights that are exactly equal.
+        heights = to_heights.sorted_indices() @ goal
+        previous, log_odds = log_odds, design @ heights
+        if abs(log_odds - previous).max() < _SETTLED:
             break
-    # Summed in one fixed order, a step of zero gives two heights that are exactly equal.
-    heights = (to_heights * parameters).sum(axis=1)
-    return np.split(heights, np.cumsum([len(basis.lower) for basis in bases])[:-1])
+    return np.split(heights, np.flatnonzero(np.diff(owner)) + 1)
+
+
+def _relaxation(
+    declared: Floats, penalty: Floats, curvature: Floats, heights: Floats, owner: NDArray[np.intp]
+) -> Floats:
+    """Give the share of its penalty that each column keeps: less, where its effect is strong.
+
+    This is the Fellner-Schall step towards the penalty under which the data are most likely.
+    """
+    freedom = np.bincount(owner, np.diag(np.linalg.solve(curvature + penalty, curvature)))
+    roughness = np.bincount(owner, heights * (declared @ heights))
+    return (freedom / roughness.clip(min=1e-12)).clip(_LOOSEST, 1)
 
 
 def _curvature(design: sparse.csr_array, weights: Floats) -> Floats:

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from ...catalog import CarreError, Playbook
 from ...catalog.columns import Values
 from ...catalog.errors import list_some, quote
+from ...catalog.playbook import ROW_NUMBER
 from ...catalog.spelling import fold_name
 from ..parallel import spread
 from .cells import CodedColumn, as_text, code_cell, code_column, dtype, is_missing
@@ -37,6 +38,18 @@ class Book:
     def untrusted(self) -> NDArray[np.intp]:
         """The positions of the rows that have a problem."""
         return np.fromiter(self.problems, np.intp, len(self.problems))
+
+    @property
+    def trusted(self) -> NDArray[np.bool_]:
+        """Which rows have no problem."""
+        trusted = np.ones(self.size, bool)
+        trusted[self.untrusted] = False
+        return trusted
+
+
+def size_of(customers: Customers) -> int:
+    """Count the rows."""
+    return len(next(iter(customers.values())))
 
 
 def select(customers: Customers, rows: slice | NDArray[Any]) -> Customers:
@@ -95,6 +108,13 @@ def identify(record: Record, playbook: Playbook) -> tuple[str | None, bool | Non
 def named_column(frame: pd.DataFrame, name: str) -> pd.Series:
     """Give the column that a playbook names, however its header is spelt."""
     return frame[require_headers(frame.columns, [name])[name]]
+
+
+def id_column(frame: pd.DataFrame, playbook: Playbook) -> pd.Series:
+    """Give the ids as the table holds them or, if the playbook names none, the rows' numbers."""
+    if playbook.id == ROW_NUMBER and find_header(frame.columns, ROW_NUMBER) is None:
+        return pd.Series(np.arange(1, len(frame) + 1), frame.index)
+    return named_column(frame, playbook.id)
 
 
 def find_header(headers: Iterable[Any], name: str) -> Any | None:

@@ -114,7 +114,8 @@ def _data_sheet(sheets: dict[str, Rows], expected: frozenset[str]) -> Rows:
         for name, rows in sheets.items()
     }
     best = max(sheets, key=lambda name: (len(headers[name] & expected), len(sheets[name])))
-    wanted = headers[best] & expected or headers[best]
+    shared = headers[best] & expected
+    wanted = shared if len(shared) > 1 else headers[best]
     twins = [quote(name) for name in sheets if wanted <= headers[name]]
     if len(twins) > 1:
         raise CarreError(f"the sheets {', '.join(twins)} have the same columns. Pass --sheet.")

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ...catalog import CarreError, Playbook
 from ...catalog.errors import quote
-from .book import named_column
+from .book import find_header, id_column
 from .cells import as_ids
 
 _PUNCTUATION = r"[-_./ #]"
@@ -25,8 +25,9 @@ class Directory:
     """A table of customers, indexed by id in any letter case."""
 
     def __init__(self, frame: pd.DataFrame, playbook: Playbook) -> None:
-        self.frame = frame
-        self.ids = as_ids(named_column(frame, playbook.id))
+        self.ids = as_ids(id_column(frame, playbook))
+        has_ids = find_header(frame.columns, playbook.id) is not None
+        self.frame = frame if has_ids else frame.assign(**{playbook.id: self.ids})
 
     @cached_property
     def _index(self) -> pd.Index:

@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections.abc import Collection
 from os import PathLike
 from pathlib import Path
 
@@ -31,6 +32,7 @@ def read_table(
     *,
     sheet: str | None = None,
     decimal: Mark | None = None,
+    expecting: Collection[str] = (),
 ) -> pd.DataFrame:
     """Read a CSV, TSV, XLSX, Parquet or JSON Lines file, gzipped or not.
 
@@ -42,6 +44,7 @@ def read_table(
         playbook: Says which columns to look for, and which of them are numbers.
         sheet: The sheet to read, when several hold the same columns.
         decimal: The decimal mark, when no number in the file gives it away.
+        expecting: Headers that mark the right sheet and header row, besides the playbook's.
 
     Raises:
         CarreError: If the file cannot be read or can be read in two ways. It names the cause.
@@ -51,6 +54,7 @@ def read_table(
         raise CarreError(f"{path} {'is not a file' if path.exists() else 'does not exist'}.")
     playbook = Playbook.load(playbook) if isinstance(playbook, str) else playbook
     expected = [playbook.id, *playbook.inputs] if playbook else []
+    expected += expecting
     try:
         raw = open_table(path, frozenset(map(fold_name, expected)), sheet)
         frame = _tidy(raw.frame)

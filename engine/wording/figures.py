@@ -4,12 +4,22 @@ from ...catalog import NetValue, Playbook
 from ...catalog.spelling import money, percent
 from ..offers.simulation import Evidence
 from ..prescription import Offer
+from ..recourse.answers import Route
 
 EVIDENCE: dict[Evidence, str] = {
     "assumed": "declared in the playbook",
     "modelled": "an association in the data, not a proven effect",
     "measured": "learned from a randomized campaign",
 }
+ROUTE_CAVEAT = (
+    "These are changes to aim for, not approved offers. A cost is relative effort, not money, "
+    f"and a risk after is modelled: {EVIDENCE['modelled']}."
+)
+
+
+def word_route(route: Route) -> str:
+    """Word a route on one line, with its cost and the risk after."""
+    return f"{route.rule} Cost {route.cost:.2f}, risk after {route.shown_risk}."
 
 
 def word_effect(risk: float, drop: float, evidence: Evidence) -> str:

@@ -3,9 +3,15 @@
 from .chain import time_chain
 from .desk import time_desk
 from .prescribing import time_prescribing
+from .recourse import time_recourse
 from .timing import Timing, machine
 
-BENCHMARKS = {"prescribing": time_prescribing, "chain": time_chain, "desk": time_desk}
+BENCHMARKS = {
+    "prescribing": time_prescribing,
+    "recourse": time_recourse,
+    "chain": time_chain,
+    "desk": time_desk,
+}
 """Each takes a number of rows and yields timings."""
 
 __all__ = ["BENCHMARKS", "Timing", "machine"]

@@ -4,7 +4,8 @@ A `Suite` has `Case`s. Attempting a case gives a `Record`. The records are summe
 `Findings`, and all of it is saved as a `Run`.
 """
 
-from .nouns import Case, Findings, Outcome, Plot, Record, Run, Series, Table
+from ..report import Findings, Plot, Series, Table
+from .nouns import Case, Outcome, Record, Run
 from .running import Suite, Transcript, run_suite
 
 __all__ = [

@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from importlib.metadata import version
-from typing import Any, Literal
+from typing import Any
 from uuid import uuid4
 
 from pydantic import BaseModel, Field
+
+from ..report import Findings
 
 FORMAT = 1
 
@@ -53,43 +55,6 @@ class Record(Outcome, frozen=True):
     case: str
     group: str
     exchanges: list[Exchange] = []
-
-
-class Table(BaseModel, frozen=True):
-    """Figures, worded for people."""
-
-    title: str
-    headers: list[str]
-    rows: list[list[str]]
-    note: str = ""
-
-
-class Series(BaseModel, frozen=True):
-    """One line, or one set of bars, with an interval for each value if there is one."""
-
-    name: str
-    values: list[float | None]
-    intervals: list[tuple[float, float] | None] | None = None
-
-
-class Plot(BaseModel, frozen=True):
-    """The data of a plot. Drawing it is the report's job."""
-
-    title: str
-    kind: Literal["bars", "lines", "grid"]
-    labels: list[str]
-    series: list[Series]
-    x_title: str = ""
-    y_title: str = ""
-
-
-class Findings(BaseModel, frozen=True):
-    """A suite's summary of its records."""
-
-    metrics: dict[str, Any]
-    tables: list[Table] = []
-    plots: list[Plot] = []
-    warnings: list[str] = []
 
 
 def _new_id() -> str:

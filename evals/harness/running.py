@@ -14,7 +14,8 @@ from ...agent.models.replies import Reply
 from ...agent.models.steps import run
 from ...catalog.sample import is_synthetic
 from ...prompts import Prompt
-from .nouns import Case, Exchange, Findings, Outcome, Record, Run
+from ..report import Findings
+from .nouns import Case, Exchange, Outcome, Record, Run
 
 
 class Transcript:

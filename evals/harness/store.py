@@ -5,8 +5,8 @@ from pathlib import Path
 
 from ...catalog import CarreError
 from ...catalog.errors import quote
-from ...engine.files import home, replacing
-from ..report import render_report
+from ...engine.files import home, write_text
+from ..report import render_page
 from .nouns import FORMAT, Run
 
 _RECENT = {"latest": -1, "previous": -2}
@@ -15,9 +15,9 @@ _RECENT = {"latest": -1, "previous": -2}
 def save_run(run: Run) -> Path:
     """Save a run under `CARRE_HOME`, and give the path of its report."""
     folder = home() / "runs" / run.id
-    for name, text in (("run.json", run.model_dump_json()), ("report.html", render_report(run))):
-        with replacing(folder / name) as scratch:
-            scratch.write_text(text, encoding="utf-8")
+    title = ": ".join(filter(None, [run.suite.capitalize(), run.label]))
+    write_text(folder / "run.json", run.model_dump_json())
+    write_text(folder / "report.html", render_page(title, run.findings, "run", run=run))
     return folder / "report.html"
 
 

@@ -6,7 +6,7 @@ import pandas as pd
 
 from ...catalog import CarreError, Playbook
 from ...catalog.sample import is_synthetic
-from ...engine.tables.book import named_column
+from ...engine.tables.book import id_column
 from ...engine.tables.lookup import Directory
 from ..harness import Findings, Run, Table
 from ..harness.running import fingerprint
@@ -60,16 +60,10 @@ def run_paper(frame: pd.DataFrame, progress: Callable[[int], object] = lambda _:
     for part in PARTS:
         parts.append(part(cohort))
         progress(1)
-    findings = Findings(
-        metrics={key: value for part in parts for key, value in part.metrics.items()},
-        tables=[table for part in parts for table in part.tables],
-        plots=[plot for part in parts for plot in part.plots],
-        warnings=[warning for part in parts for warning in part.warnings],
-    )
     return Run(
         suite="paper",
         settings={"playbook": playbook.name},
         data=fingerprint(frame.to_csv(index=False)),
-        synthetic=is_synthetic(named_column(frame, playbook.id).iloc[0]),
-        findings=findings,
+        synthetic=is_synthetic(id_column(frame, playbook).iloc[0]),
+        findings=Findings.joined(parts),
     )

@@ -1,5 +1,6 @@
-"""A run as one HTML file that needs nothing else."""
+"""Findings as one HTML file that needs nothing else."""
 
-from .page import render_report
+from .findings import Findings, Plot, Series, Table
+from .page import render_page
 
-__all__ = ["render_report"]
+__all__ = ["Findings", "Plot", "Series", "Table", "render_page"]

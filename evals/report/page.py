@@ -1,19 +1,20 @@
-"""Fills the report's template. Everything from a run is escaped, and plots are inert images."""
+"""Fills a page's template. Every value is escaped, and plots are inert images."""
 
 from base64 import b64encode
 from pathlib import Path
+from typing import Any
 
-from jinja2 import Environment
-
-from ..harness.nouns import Run
-from .plots import draw
+from .findings import Findings
 
 
-def render_report(run: Run) -> str:
-    """Give the report's HTML."""
-    source = Path(__file__).with_name("report.html").read_text(encoding="utf-8")
-    template = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True).from_string(
-        source
-    )
-    images = [(plot.title, b64encode(draw(plot)).decode()) for plot in run.findings.plots]
-    return template.render(run=run, images=images)
+def render_page(title: str, findings: Findings, template: str = "page", **values: Any) -> str:
+    """Give a report's HTML. The plain `page` takes an `about` line, and `run` takes the `run`."""
+    from jinja2 import Environment, FileSystemLoader
+
+    from .plots import draw
+
+    loader = FileSystemLoader(Path(__file__).parent)
+    templates = Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    images = [(plot.title, b64encode(draw(plot)).decode()) for plot in findings.plots]
+    page = templates.get_template(f"{template}.html")
+    return page.render(title=title, findings=findings, images=images, **values)

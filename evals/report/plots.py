@@ -7,9 +7,10 @@ from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ..harness.nouns import Plot
+from .findings import Plot
 
-_COLOURS = ("#2563eb", "#d97706", "#059669", "#9333ea", "#dc2626")
+_COLOURS = ("#2563eb", "#d97706", "#059669", "#9333ea", "#dc2626", "#0891b2", "#64748b")
+_MOST_MARKED = 15
 _STYLE = {
     "svg.fonttype": "none",
     "text.parse_math": False,
@@ -53,8 +54,10 @@ def _bars(axes: Axes, plot: Plot) -> None:
 def _lines(axes: Axes, plot: Plot) -> None:
     for at, series in enumerate(plot.series):
         values, colour = np.array(series.values, float), _COLOURS[at % len(_COLOURS)]
-        axes.plot(values, marker="o", color=colour, label=series.name)
-    axes.set_xticks(range(len(plot.labels)), plot.labels)
+        x, marker = series.x or range(len(values)), "o" if len(values) <= _MOST_MARKED else ""
+        axes.plot(x, values, marker=marker, color=colour, label=series.name)
+    if plot.labels:
+        axes.set_xticks(range(len(plot.labels)), plot.labels)
 
 
 def _grid(axes: Axes, plot: Plot) -> None:

@@ -38,6 +38,12 @@ def test_a_call_in_the_console(serve, page):
     expect(page.locator("#offers")).not_to_contain_text("contract")
     assert Ledger().export()["outcome"].tolist() == ["accepted", "undone", "declined"]
 
+    page.get_by_text("What would it take?").click()
+    expect(page.locator("#routes li").first).to_contain_text("risk after")
+    page.get_by_label("Get the risk below").fill("1")
+    page.keyboard.press("Enter")
+    expect(page.locator("#routes")).to_contain_text("No allowed changes get the risk below 1%")
+
     page.get_by_text("Profile and what-if").click()
     page.get_by_role("combobox", name="contract").select_option("Two year")
     expect(page.locator(".what-if output")).to_contain_text("→")

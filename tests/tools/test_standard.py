@@ -17,6 +17,7 @@ EXAMPLES = {
     "simulate": ONE | {"changes": {"Contract": "Two year"}},
     "recommend_offers": ONE,
     "explain_offer": ONE,
+    "find_path": ONE | {"target": 0.05},
     "list_at_risk": {"n": 3},
 }
 

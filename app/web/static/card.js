@@ -25,6 +25,7 @@ export function cardParts(card, desk, act, inHand) {
     h("div", {}, h("p", { id: "explanation" }, card.explanation), h("p", { id: "wording", className: "soft" })),
     ...(card.offers.length ? offers(card, desk, act, inHand) : []),
     drivers(card),
+    desk.route_caveat && recourse(card, desk),
     whatIf(card, desk),
   ].filter(Boolean);
 }
@@ -87,6 +88,25 @@ function drivers(card) {
     bar.style.width = `${(100 * Math.abs(driver.log_odds)) / largest}%`;
     return h("div", { className: "driver" }, h("span", {}, `${driver.label}: ${driver.value}`), bar, soft(raises ? "raises" : "lowers"));
   }));
+}
+
+function recourse(card, desk) {
+  const goal = [50, 30, 20, 10].find((whole) => whole <= card.risk * 100) ?? 5;
+  const target = h("input", { type: "number", min: 1, max: 99, value: goal, required: true });
+  const result = h("div", { id: "routes", ariaLive: "polite" });
+  const ask = latest(() => api(`recourse/${encodeURIComponent(card.customer_id)}?target=${target.value / 100}`));
+
+  const update = handler(async () => {
+    const answer = target.checkValidity() && (await ask());
+    if (!answer) return;
+    const routes = Object.keys(answer.changes).length ? [answer, ...answer.alternatives] : [];
+    const rows = routes.map((route) =>
+      h("li", { className: "row" }, h("p", {}, route.rule), soft(`cost ${route.cost.toFixed(2)} · risk after ${route.shown_risk}`)));
+    result.replaceChildren(h("p", {}, answer.verdict), h("ol", {}, rows), soft(rows.length > 0 && desk.route_caveat));
+  });
+
+  const form = h("form", { className: "goal", onchange: update, onsubmit: update }, h("label", {}, "Get the risk below ", target, " %"));
+  return h("details", { ontoggle: update }, h("summary", {}, "What would it take?"), form, result);
 }
 
 function whatIf(card, desk) {

@@ -1,0 +1,159 @@
+"""LightGBM trees that keep the playbook's declared directions, with sigmoid calibration."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from hashlib import sha256
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...catalog import Category, Column, Playbook
+from ...catalog.columns import Values
+from ..tables.book import Customers
+from .examples import Examples, typical
+from .model import Floats, RiskModel, impute, probability
+
+_FOLDS = 3
+_MOST_ROUNDS = 1_000
+_PATIENCE = 25
+_MOST_TUNED_ROWS = 100_000
+# With fewer blanks than this, the trees could not learn what one means.
+_FEWEST_BLANKS = 20
+_PARAMETERS = {
+    "objective": "binary",
+    "learning_rate": 0.08,
+    "num_leaves": 24,
+    "feature_fraction_bynode": 0.6,
+    "lambda_l2": 1,
+    "deterministic": True,
+    "force_col_wise": True,
+    "verbosity": -1,
+}
+
+
+@dataclass(frozen=True)
+class Feature:
+    """One input of the trees. A category with a declared order has two."""
+
+    column: str
+    fill: float | None
+    """What stands in for a blank, unless the trees know where to send one."""
+    by_level: list[int] | None = None
+    """For a category, the value that each level has."""
+
+    def __call__(self, values: Values) -> Floats:
+        """Give the feature's values."""
+        if self.by_level is None:
+            return values if self.fill is None else impute(values, self.fill)
+        blank = np.nan if self.fill is None else self.by_level[int(self.fill)]
+        return np.array([*self.by_level, blank], float).take(values)
+
+
+@dataclass(frozen=True, eq=False)
+class BoostedModel(RiskModel):
+    """The log-odds are `slope` times the trees' sum, plus `intercept`."""
+
+    features: list[Feature]
+    trees: str
+    """LightGBM's own text format."""
+    checksum: str
+    """LightGBM can crash on damaged text, so it is never given any."""
+    slope: float = 1
+    intercept: float = 0
+    kind: Literal["lightgbm"] = "lightgbm"
+
+    def risk(self, customers: Customers) -> Floats:
+        """Give each customer's risk."""
+        return probability(self.slope * self._predict(customers, raw_score=True) + self.intercept)
+
+    def drivers(
+        self, customers: Customers, background: Customers
+    ) -> tuple[float, dict[str, Floats]]:
+        """Give LightGBM's own tree SHAP values, summed by column."""
+        *pushes, _ = (
+            self._predict(customers, pred_contrib=True).reshape(-1, len(self.features) + 1).T
+        )
+        values: dict[str, Any] = dict.fromkeys(customers, 0)
+        for feature, push in zip(self.features, pushes, strict=True):
+            values[feature.column] += self.slope * push
+        base = self._predict(background, pred_contrib=True)[0, -1]
+        return float(self.slope * base + self.intercept), values
+
+    def _predict(self, customers: Customers, **options: bool) -> Floats:
+        # A book is already spread over the cores, a block to each.
+        design = _design(self.features, customers)
+        found = self._booster.predict(design, num_threads=1, **options) if len(design) else []
+        return np.asarray(found, float)
+
+    @cached_property
+    def _booster(self) -> Any:
+        import lightgbm
+
+        if _checksum(self.trees) != self.checksum:
+            raise ValueError("the trees do not match their checksum")
+        return lightgbm.Booster(model_str=self.trees)
+
+
+def fit_boosted(playbook: Playbook, customers: Customers, left: NDArray[np.bool_]) -> BoostedModel:
+    """Choose the number of trees and calibrate them on held-out folds, then fit on every row."""
+    import lightgbm
+    from sklearn.linear_model import LogisticRegression
+
+    made = [
+        pair for name, each in playbook.inputs.items() for pair in _features(each, customers[name])
+    ]
+    features, signs = [feature for feature, _ in made], [sign for _, sign in made]
+    unordered = [at for at, (each, sign) in enumerate(made) if each.by_level and not sign]
+    # On a small table more threads gain nothing, and on a busy machine they lose much.
+    threads = 1 if len(left) < _MOST_TUNED_ROWS else 0
+    parameters = _PARAMETERS | {"monotone_constraints": signs, "num_threads": threads}
+
+    def dataset(examples: Examples) -> Any:
+        design = _design(features, examples.customers)
+        return lightgbm.Dataset(
+            design, examples.left, categorical_feature=unordered, params=parameters
+        )
+
+    everyone = Examples(customers, left)
+    tuned = everyone.sample(_MOST_TUNED_ROWS)
+    folds = tuned.folds(_FOLDS)
+    splits = [(np.flatnonzero(folds != k), np.flatnonzero(folds == k)) for k in range(_FOLDS)]
+    stop = [lightgbm.early_stopping(_PATIENCE, verbose=False)]
+    tried: Any = lightgbm.cv(
+        parameters, dataset(tuned), _MOST_ROUNDS, splits, callbacks=[*stop], return_cvbooster=True
+    )["cvbooster"]
+    design, sums = _design(features, tuned.customers), np.empty((len(folds), 1))
+    rounds = tried.best_iteration if tried.best_iteration > 0 else _MOST_ROUNDS
+    for booster, (_, held) in zip(tried.boosters, splits, strict=True):
+        sums[held, 0] = booster.predict(design[held], raw_score=True, num_iteration=rounds)
+    sigmoid: Any = LogisticRegression().fit(sums, tuned.left)
+
+    trees = lightgbm.train(parameters, dataset(everyone), rounds).model_to_string()
+    model = BoostedModel(features, trees, _checksum(trees))
+    # A slope below 0 comes only from noise, and would turn every declared direction round.
+    slope = sigmoid.coef_.item()
+    return replace(model, slope=slope, intercept=sigmoid.intercept_.item()) if slope > 0 else model
+
+
+def _features(column: Column, values: Values) -> list[tuple[Feature, int]]:
+    """Give a column's features, each with the sign that its effect must have, or 0."""
+    blanks = np.count_nonzero(~column.known(values))
+    fill = typical(column, values) if blanks < _FEWEST_BLANKS else None
+    if not isinstance(column, Category):
+        return [
+            (Feature(column.name, fill), {"raises": 1, "lowers": -1, None: 0}[column.direction])
+        ]
+    codes, ordered = range(len(column.levels)), [*map(column.code, column.riskiest_first)]
+    # The ordered levels look alike to the first feature, so only the second tells them apart.
+    kinds = Feature(column.name, fill, [ordered[0] if code in ordered else code for code in codes])
+    ranks = Feature(column.name, fill, [ordered.index(c) if c in ordered else 0 for c in codes])
+    return [(kinds, 0), (ranks, -1)] if ordered else [(kinds, 0)]
+
+
+def _design(features: list[Feature], customers: Customers) -> Floats:
+    return np.column_stack([feature(customers[feature.column]) for feature in features])
+
+
+def _checksum(trees: str) -> str:
+    return sha256(trees.encode()).hexdigest()

@@ -1,0 +1,1 @@
+"""The CF-XAI-DS paper's network. It is trained in PyTorch, and scores in NumPy."""
