@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Sequence
 
 _BLANKS = frozenset({"", "-", "--", "?", "na", "n/a", "#n/a", "<na>", "nan", "nat", "none", "null"})
-_YES = frozenset({"yes", "y", "true", "t", "1"})
-_NO = frozenset({"no", "n", "false", "f", "0"})
+_YES = frozenset({"yes", "y", "true", "t", "1", "sim", "si", "sí", "ja", "oui"})
+_NO = frozenset({"no", "n", "false", "f", "0", "não", "nao", "nein", "non"})
 _PADDED_WHOLE_NUMBER = re.compile(r"(-?\d+)[.,]0{1,2}")
 
 

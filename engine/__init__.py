@@ -1,5 +1,6 @@
 """The work, without LangChain: tables, risk, retrieval, offers, reasons and wording."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from .advisor import Advisor, SkippedRowsWarning
@@ -15,14 +16,29 @@ from .tables.reading import read_table
 from .tables.writing import write_table
 
 if TYPE_CHECKING:
+    from .campaigns.measuring import learn_from_campaign
+    from .campaigns.planning import Plan, plan_campaign
+    from .effects.learning import Effects, learn_effects
     from .ledger.ledger import Ledger
+
+# These bring SQLAlchemy or SciPy with them, which would slow every command's start.
+_ON_FIRST_USE = {
+    "Effects": ".effects.learning",
+    "Ledger": ".ledger.ledger",
+    "Plan": ".campaigns.planning",
+    "learn_effects": ".effects.learning",
+    "learn_from_campaign": ".campaigns.measuring",
+    "plan_campaign": ".campaigns.planning",
+}
 
 __all__ = [
     "Advisor",
     "Diagnosis",
+    "Effects",
     "FactChecker",
     "Ledger",
     "Offer",
+    "Plan",
     "Prescription",
     "Quality",
     "Recourse",
@@ -33,6 +49,9 @@ __all__ = [
     "Verdict",
     "WhatIf",
     "cross_validate",
+    "learn_effects",
+    "learn_from_campaign",
+    "plan_campaign",
     "read_table",
     "summarise",
     "write_table",
@@ -40,9 +59,7 @@ __all__ = [
 
 
 def __getattr__(name: str) -> object:
-    """Import the ledger on first use, since SQLAlchemy would slow every command's start."""
-    if name != "Ledger":
+    """Import a slow name when it is first used."""
+    if name not in _ON_FIRST_USE:
         raise AttributeError(name)
-    from .ledger.ledger import Ledger
-
-    return Ledger
+    return getattr(import_module(_ON_FIRST_USE[name], __name__), name)

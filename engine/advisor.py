@@ -1,7 +1,7 @@
-"""The advisor: a playbook with a fitted risk model."""
+"""The advisor: a playbook with a fitted risk model, and whatever effects have been measured."""
 
 import warnings
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from hashlib import sha256
 from os import PathLike
@@ -19,6 +19,7 @@ from ..catalog.policy import read_candidates
 from ..catalog.sample import is_synthetic
 from .batches import Progress, prescribe_book, risk_of_book, simulate_book
 from .diagnosis import Diagnosis, diagnose
+from .offers.measurement import Measurement
 from .offers.what_if import WhatIf, what_if
 from .prescription import Prescription
 from .recourse.answers import Recourse
@@ -65,9 +66,16 @@ class Advisor:
         2000
     """
 
-    def __init__(self, playbook: Playbook, model: RiskModel, training: Training) -> None:
+    def __init__(
+        self,
+        playbook: Playbook,
+        model: RiskModel,
+        training: Training,
+        measurements: Sequence[Measurement] = (),
+    ) -> None:
         self.playbook, self.model, self.training = playbook, model, training
-        self.stages = Stages(playbook, model)
+        self.measurements = tuple(measurements)
+        self.stages = Stages(playbook, model, measurements)
 
     def __repr__(self) -> str:
         """Name the playbook and the size of the training data."""
@@ -75,7 +83,7 @@ class Advisor:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Let an advisor be copied or sent to another process, and compile itself there."""
-        return type(self), (self.playbook, self.model, self.training)
+        return type(self), (self.playbook, self.model, self.training, self.measurements)
 
     @classmethod
     def fit(
@@ -133,7 +141,7 @@ class Advisor:
     def load(cls, folder: str | PathLike[str], *, risk_model: Classifier | None = None) -> Self:
         """Read an advisor that `save` wrote. Your own classifier is never saved: give it again."""
         saved = SavedAdvisor.read(Path(folder))
-        return cls(saved.playbook, saved.model_with(risk_model), saved.training)
+        return cls(saved.playbook, saved.model_with(risk_model), saved.training, saved.measurements)
 
     def risk(self, frame: pd.DataFrame) -> NDArray[np.float64]:
         """Give each row's probability of leaving, or NaN where the row cannot be trusted."""
@@ -312,7 +320,10 @@ class Advisor:
     @property
     def _saved(self) -> SavedAdvisor:
         return SavedAdvisor.model_construct(
-            training=self.training, playbook=self.playbook, model=self.model
+            training=self.training,
+            playbook=self.playbook,
+            model=self.model,
+            measurements=self.measurements,
         )
 
     def _trusted(self, record: Record) -> Customers:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from ..catalog import NO_ACTION
 from .offers.decision import NO_OFFER
+from .offers.simulation import EVIDENCE_KINDS, Simulation
 from .parallel import spread
 from .stages import Candidates, Stages
 from .tables.book import Book, Customers, select
@@ -33,14 +34,14 @@ def prescribe_book(
         outcomes = decision.simulation
         words = stages.explainer(customers, reasons, decision) if explain else []
         drop, score = decision.chosen(outcomes.risk_drop), decision.chosen(outcomes.score)
-        numbers = (outcomes.risk, reasons, decision.action, drop, score)
+        numbers = (outcomes.risk, reasons, decision.action, drop, score, decision.evidence)
         return (*numbers, pa.array(words, pa.large_string()))
 
     *numbers, words = zip(*_blocks(prescribe, stages, book, progress), strict=True)
-    risk, reason, action, drop, score = map(np.concatenate, numbers)
+    risk, reason, action, drop, score, evidence = map(np.concatenate, numbers)
     untrusted, problem = book.untrusted, np.full(book.size, -1)
     risk[untrusted] = drop[untrusted] = score[untrusted] = np.nan
-    reason[untrusted], action[untrusted] = -1, NO_OFFER
+    reason[untrusted], action[untrusted], evidence[untrusted] = -1, NO_OFFER, -1
     problem[untrusted] = np.arange(len(untrusted))
     explanation = _text(pa.chunked_array(words) if explain else pa.nulls(book.size, pa.string()))
     if explain and len(untrusted):
@@ -50,10 +51,10 @@ def prescribe_book(
     labelled = {
         "reason": ([each.id for each in playbook.reasons], reason),
         "action": ([NO_ACTION, *(each.id for each in playbook.actions)], action - NO_OFFER),
-        "evidence": (stages.simulator.evidence, action),
+        "evidence": (EVIDENCE_KINDS, evidence),
         "problem": ([*book.problems.values()], problem),
     }
-    texts = spread(lambda pair: _labels(*pair), [*labelled.values()], rows=book.size)
+    texts = spread(lambda pair: labels_at(*pair), [*labelled.values()], rows=book.size)
     text = dict(zip(labelled, texts, strict=True))
     return {
         "risk": risk,
@@ -75,18 +76,24 @@ def simulate_book(stages: Stages, book: Book) -> tuple[NDArray[np.intp], dict[st
         outcomes = stages.simulator(customers)
         wanted = outcomes.eligible & trusted[start : start + len(outcomes.risk)]
         rows, actions = wanted.T.nonzero()
-        tables = (outcomes.risk_drop, outcomes.cost, outcomes.score)
+        tables = (outcomes.risk_drop, outcomes.cost, outcomes.score, outcomes.evidence)
         return rows + start, actions, *(table[actions, rows] for table in tables)
 
     blocks = zip(*_blocks(simulate, stages, book), strict=True)
-    rows, actions, drop, cost, score = map(np.concatenate, blocks)
+    rows, actions, drop, cost, score, evidence = map(np.concatenate, blocks)
     return rows, {
-        "action": _labels([action.id for action in stages.playbook.actions], actions),
+        "action": labels_at([action.id for action in stages.playbook.actions], actions),
         "risk_drop": drop,
         "cost": cost,
         "score": score,
-        "evidence": _labels(stages.simulator.evidence, actions),
+        "evidence": labels_at(EVIDENCE_KINDS, evidence),
     }
+
+
+def simulation_of_book(stages: Stages, book: Book) -> Simulation:
+    """Simulate every action for every row, trusted or not."""
+    blocks = _blocks(lambda customers, _: vars(stages.simulator(customers)).values(), stages, book)
+    return Simulation(*(np.concatenate(parts, axis=-1) for parts in zip(*blocks, strict=True)))
 
 
 def risk_of_book(stages: Stages, book: Book) -> NDArray[np.float64]:
@@ -115,7 +122,7 @@ def _blocks(
         yield result
 
 
-def _labels(labels: Sequence[str], positions: NDArray[Any]) -> Any:
+def labels_at(labels: Sequence[str], positions: NDArray[Any]) -> Any:
     """Give the label at each position, and a missing value for -1."""
     return _text(pa.array(labels, pa.large_string()).take(pa.array(positions, mask=positions < 0)))
 

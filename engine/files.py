@@ -14,6 +14,11 @@ def home() -> Path:
     return Path(os.environ.get("CARRE_HOME") or ".carre")
 
 
+def default_ledger() -> Path:
+    """Give the file of the ledger that is used when none is named."""
+    return home() / "ledger.db"
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Give a scratch path that takes the place of `path` if the block ends without an error."""

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, computed_field
 
 from ..catalog import NO_ACTION
 from .offers.simulation import Evidence
@@ -25,13 +25,36 @@ class ModelReason(BaseModel, frozen=True):
     """Why there was no reply."""
 
 
+BARRED = "do_not_contact"
+"""Stands in place of an arm, for one who is on a campaign's do-not-contact list."""
+
+
+class Placement(BaseModel, frozen=True):
+    """A customer's place in a campaign."""
+
+    campaign: str
+    arm: Literal["planned", "explore", "control", "do_not_contact"]
+    action: str
+    """The offer that they were assigned, or `NONE`."""
+
+    @computed_field
+    @property
+    def note(self) -> str:
+        """What staff need to know."""
+        return {
+            "control": "They are in a campaign's control group: make an offer only if they ask to "
+            "leave. It will be recorded as a crossover.",
+            BARRED: "They are on the do-not-contact list: help if they call, but do not call them.",
+        }.get(self.arm, "A running campaign has chosen which offer to try first.")
+
+
 class Offer(BaseModel, frozen=True):
     """One action that is open to a customer, and what it is expected to do."""
 
     action: str
     label: str
     risk_drop: float
-    """The fall in risk if the offer is accepted."""
+    """The fall in risk if the offer is accepted or, when it is measured, for each offer made."""
     cost: float | None
     """The expected spend or, under the paper's policy, the relative cost if there is one."""
     score: float
@@ -64,6 +87,8 @@ class Prescription(BaseModel, frozen=True):
     wording_note: str | None = None
     """Why it was repaired or replaced. It never quotes a failed draft."""
     model_reason: ModelReason | None = None
+    campaign: Placement | None = None
+    """Set at a desk whose ledger has them in a campaign."""
     already_left: bool | None = False
     """None when the target column holds a value that the playbook does not know."""
     problem: str | None = None

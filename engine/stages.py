@@ -1,6 +1,6 @@
 """The stages from coded customers to a decision. One customer and a million take the same path."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Literal
 
 import numpy as np
@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from ..catalog import NO_ACTION, CarreError, Playbook
 from .offers.decision import NO_OFFER, Decision
-from .offers.simulation import Simulator
+from .offers.measurement import Measurement
+from .offers.simulation import EVIDENCE_KINDS, Simulator
 from .prescription import Offer, Prescription
 from .reasons import ReasonRules
 from .retrieval import ActionIndex
@@ -24,12 +25,14 @@ Candidates = Literal["all"] | int | Collection[str]
 class Stages:
     """A playbook and its model, compiled into the steps of a prescription."""
 
-    def __init__(self, playbook: Playbook, model: RiskModel) -> None:
+    def __init__(
+        self, playbook: Playbook, model: RiskModel, measurements: Sequence[Measurement] = ()
+    ) -> None:
         self.playbook, self.model = playbook, model
         self.index = ActionIndex(playbook)
-        self.simulator = Simulator(playbook, model)
+        self.simulator = Simulator(playbook, model, measurements)
         self.rules = ReasonRules(playbook)
-        self.explainer = Explainer(playbook, self.simulator.evidence)
+        self.explainer = Explainer(playbook)
 
     def decide(
         self, customers: Customers, candidates: Candidates, without: Collection[str] = ()
@@ -69,7 +72,7 @@ class Stages:
                 risk_drop=simulation.risk_drop.item(at),
                 cost=None if np.isnan(cost := simulation.cost.item(at)) else cost,
                 score=simulation.score.item(at),
-                evidence=self.simulator.evidence[at],
+                evidence=EVIDENCE_KINDS[simulation.evidence.item(at)],
             )
             for at in decision.ranking()
         ]

@@ -9,6 +9,8 @@ from pydantic import BaseModel, Field, ValidationError, model_validator
 
 from ..catalog import CarreError, Category, Playbook
 from .files import write_text
+from .offers.measurement import Measurement
+from .offers.simulation import Simulator
 from .risk.additive import AdditiveModel
 from .risk.boosted import BoostedModel
 from .risk.model import RiskModel
@@ -42,6 +44,7 @@ class SavedAdvisor(BaseModel, frozen=True):
     model: Annotated[
         AdditiveModel | BoostedModel | Network | SuppliedModel, Field(discriminator="kind")
     ]
+    measurements: tuple[Measurement, ...] = ()
 
     @model_validator(mode="after")
     def _check_the_model_fits_the_playbook(self) -> "SavedAdvisor":
@@ -51,7 +54,7 @@ class SavedAdvisor(BaseModel, frozen=True):
             if isinstance(column, Category):
                 rows[name] = np.full_like(rows[name], len(column.levels) - 1)
         if not isinstance(self.model, SuppliedModel):
-            self.model.risk(rows)
+            Simulator(self.playbook, self.model, self.measurements)(rows)
         return self
 
     def model_with(self, classifier: Classifier | None) -> RiskModel:

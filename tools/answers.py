@@ -52,7 +52,7 @@ def search_offers(
 ) -> Answer:
     """Search the approved offers by meaning, for a complaint or a topic, for one {noun}, or both.
 
-    With a {noun}, only offers that they are eligible for are found. No other offers exist.
+    With the {noun}, only offers that they are eligible for are found. No other offers exist.
     """
     index, among = desk.advisor.stages.index, None
     if customer_id:
@@ -122,7 +122,7 @@ def recommend_offers(
     text = _lines(_heading(desk, best), _reason(desk, best), verdict, *ranked, say)
     fields = best.model_dump(mode="json", include={"customer_id", "risk", "reason", "action"})
     return text, fields | pitched.model_dump(
-        mode="json", include={"offers", "script", "already_left"}
+        mode="json", include={"offers", "script", "already_left", "campaign"}
     )
 
 
@@ -185,7 +185,8 @@ def record_outcome(
         )
     staff = ensure_config().get("configurable", {}).get("staff", "unknown")
     entry = desk.record(customer_id, action, outcome, staff=staff, whole_family=bool(whole_family))
-    return f"Recorded: {entry.customer_id} {_outcome(desk, entry)}.", entry.model_dump(mode="json")
+    receipt = "Recorded as a crossover" if entry.crossover else "Recorded"
+    return f"{receipt}: {entry.customer_id} {_outcome(desk, entry)}.", entry.model_dump(mode="json")
 
 
 def list_at_risk(
@@ -239,7 +240,8 @@ def _given(values: Values | None) -> Values:
 def _heading(desk: Desk, prescription: Prescription) -> str:
     who = f"{desk.playbook.noun.capitalize()} {prescription.customer_id}"
     gone = " They have already left." if prescription.already_left else ""
-    return f"{who}: {percent(prescription.risk or 0)} risk of leaving.{gone}"
+    placed = f" {prescription.campaign.note}" if prescription.campaign else ""
+    return f"{who}: {percent(prescription.risk or 0)} risk of leaving.{gone}{placed}"
 
 
 def _reason(desk: Desk, prescription: Prescription) -> str:

@@ -61,7 +61,7 @@ class RetentionToolkit(BaseToolkit):
             self._tool(
                 answers.search_offers,
                 query=optional(str, "A complaint or a topic, in plain words."),
-                customer_id=optional(customer, f"The id of a {playbook.noun}, if one was given."),
+                customer_id=optional(customer, f"The id of the {playbook.noun}, if one was given."),
                 k=arguments.count(3),
             ),
             self._tool(

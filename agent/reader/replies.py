@@ -31,7 +31,7 @@ def refusal(intent: str, playbook: Playbook) -> str:
     offers = join_words([action.label for action in playbook.actions[:8]])
     why = _REFUSALS.get(intent, "I cannot do that here.").replace("{offers}", offers)
     return (
-        f"{why} I can look up a {playbook.noun} by id, say why they might leave, rank or explain "
+        f"{why} I can look up any {playbook.noun} by id, say why they might leave, rank or explain "
         "offers, try a what-if, find what it would take, list whom to call, and record what was "
         "accepted or declined."
     )

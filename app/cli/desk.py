@@ -43,7 +43,7 @@ def chat(
         toolkit = served.toolkit(advisor_folder, customers, ledger, sheet, decimal)
         agent = agent_over(toolkit, client and client.model)
     conversation = Conversation(agent, staff or getpass.getuser())
-    note("Give an id and what the caller said, such as: ID wants to cancel")
+    note("Give an id and what they said, such as: ID wants to leave")
     for line in _lines():
         result(reply_view(conversation.say(line)[-1].text))
 

@@ -8,8 +8,8 @@ import typer
 
 from . import eval_runs as runs
 from . import models
-from .options import AsJson, DecimalMark, PlaybookName, Sheet, group
-from .terminal import result, result_json
+from .options import AsJson, DecimalMark, PlaybookName, Seed, Sheet, group
+from .terminal import result, result_json, working
 
 app = group("Measure prompts, models and carre itself.\n\nExample: carre eval paper")
 
@@ -201,6 +201,24 @@ def chat(
     done = runs.carry_out([suite], name, concurrency if client else 1)
     runs.present(done, as_json)
     runs.gate(done, "right", fail_under)
+
+
+@app.command()
+def campaign(
+    pilots: Annotated[int, typer.Option(min=1, help="Pilots in each world.")] = 30,
+    rows: Annotated[int, typer.Option(min=1_000, help="Customers in a pilot.")] = 20_000,
+    seed: Seed = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Measure what learning from a pilot is worth, in three simulated worlds.
+
+    Example: carre eval campaign --pilots 5
+    """
+    from ...evals.suites.campaign import WORLDS, run_campaigns
+
+    with working("Simulating", pilots * len(WORLDS)) as advance:
+        run = run_campaigns(pilots, rows, seed, advance)
+    runs.present([runs.save(run)], as_json)
 
 
 @app.command()

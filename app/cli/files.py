@@ -6,11 +6,13 @@ import pandas as pd
 
 from ...catalog import CarreError, Playbook
 from ...catalog.errors import list_some, quote
-from ...engine import read_table, write_table
+from ...engine import Advisor, read_table, write_table
+from ...engine.files import write_text
 from ...engine.tables.book import require_headers
 from ...engine.tables.lookup import Directory
 from ...engine.tables.numbers import Mark
 from ...engine.tables.writing import writer_for
+from ...evals.report import Findings, render_page
 from .terminal import note, working
 
 
@@ -54,3 +56,22 @@ def report_doubtful_ids(frame: pd.DataFrame, playbook: Playbook) -> None:
     if repeated := directory.repeated:
         some = list_some(map(quote, repeated))
         note(f"These ids stand on more than one row, and every row counts: {some}.", "yellow")
+
+
+def report_drift(frame: pd.DataFrame, advisor: Advisor) -> None:
+    """Say which columns are far from what the model learned from."""
+    for finding in advisor.drift(frame):
+        note(f"Far from the training data: {finding}", "yellow")
+
+
+def check_page(path: Path | None) -> None:
+    """Refuse, before any work is done, to write a page over a file of another kind."""
+    if path and path.suffix.lower() not in {".html", ".htm"}:
+        raise CarreError(f"{path} is to be a web page, so end it in .html.")
+
+
+def write_page(path: Path | None, title: str, findings: Findings) -> None:
+    """Write findings as a page, if one was asked for."""
+    if path:
+        write_text(path, render_page(title, findings))
+        note(f"Wrote {path}.")

@@ -8,6 +8,7 @@ from .options import OutputTable, group
 from .terminal import note
 
 if TYPE_CHECKING:
+    from ...engine import Ledger
     from ...engine.ledger.staff import Staff
 
 LedgerUrl = Annotated[
@@ -66,6 +67,17 @@ def list_staff(ledger: LedgerUrl = None) -> None:
     """
     for name in _staff(ledger).names():
         typer.echo(name)
+
+
+def existing_ledger(url: str | None) -> "Ledger | None":
+    """Open the ledger that is named, or else the default one if there is one. Make none."""
+    from ...engine.files import default_ledger
+
+    if url is None and not default_ledger().exists():
+        return None
+    from ...engine import Ledger
+
+    return Ledger(url)
 
 
 def _staff(url: str | None) -> "Staff":

@@ -29,6 +29,7 @@ OutputTable = Annotated[
 AdvisorFolder = Annotated[Path, typer.Option("--advisor", help="The folder that `fit` wrote.")]
 PlaybookName = Annotated[str, typer.Option("--playbook", help="A built-in name or a YAML file.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+HtmlFile = Annotated[Path | None, typer.Option(help="Also write the result as this HTML page.")]
 Seed = Annotated[int, typer.Option(min=0, help="The same seed gives the same result.")]
 Sheet = Annotated[
     str | None, typer.Option(help="The sheet, if several look alike.", rich_help_panel=_READING)

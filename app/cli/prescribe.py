@@ -64,8 +64,7 @@ def prescribe(
         models.report_usage(client)
         if failed := client.usage.failed:
             note(f"{failed:,} calls got no reply. Run the command again to retry them.", "yellow")
-    for finding in advisor.drift(frame):
-        note(f"Far from the training data: {finding}", "yellow")
+    files.report_drift(frame, advisor)
     files.report_doubtful_ids(frame, advisor.playbook)
     summary = summarise(table, advisor)
     files.write(table, output, "prescriptions")

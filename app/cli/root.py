@@ -8,6 +8,8 @@ import typer
 
 from . import (
     bench,
+    campaign,
+    campaign_results,
     data,
     demo,
     desk,
@@ -42,6 +44,8 @@ for _command in (
 ):
     app.command()(_command)
 eval.app.add_typer(eval_papers.app)
+campaign.app.add_typer(campaign_results.app)
+app.add_typer(campaign.app, name="campaign")
 app.add_typer(data.app, name="data")
 app.add_typer(eval.app, name="eval")
 app.add_typer(ledger.app, name="ledger")

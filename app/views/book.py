@@ -6,9 +6,8 @@ from rich.text import Text
 from ...catalog import NetValue, Playbook
 from ...catalog.spelling import join_words, money
 from ...engine import Summary
+from ...engine.wording.figures import ILLUSTRATIVE
 from .text import bar, footnotes, panel, plain, points, table
-
-ILLUSTRATIVE = "Money rests on the playbook's illustrative figures. Replace them with your own."
 
 
 def book_view(summary: Summary, playbook: Playbook) -> RenderableType:
@@ -20,7 +19,7 @@ def book_view(summary: Summary, playbook: Playbook) -> RenderableType:
         _problems(summary) if summary.untrusted else None,
         footnotes(
             (offer.evidence for offer in summary.offers),
-            "A risk drop is for an offer that is accepted. A reason is a pattern, not a cause.",
+            "An unmeasured drop is for an accepted offer. A reason is a pattern, not a cause.",
             ILLUSTRATIVE if summary.illustrative else None,
         ),
     ]

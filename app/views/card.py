@@ -8,7 +8,7 @@ from ...catalog.sample import is_synthetic
 from ...catalog.spelling import money, percent
 from ...engine import Advisor, Diagnosis, Offer, Prescription
 from ...engine.tables.book import Record
-from .book import ILLUSTRATIVE
+from ...engine.wording.figures import ILLUSTRATIVE
 from .text import bar, footnotes, panel, plain, points, table
 
 

@@ -28,6 +28,7 @@ def draft_view(draft: Draft, playbook: Playbook) -> RenderableType:
         ),
         table(["Set aside", "Because"], aside) if aside else None,
         table(["Drafted reason", ">Rows", ">Left"], rules) if rules else None,
+        plain("\n".join(draft.doubts), "yellow"),
         footnotes(
             (), "The one action is a placeholder. Add your offers and prices to the playbook."
         ),

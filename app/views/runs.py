@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from rich.console import Group, RenderableType
 
-from ...evals.harness import Run, Table
+from ...evals.harness import Run
 from ...evals.harness.comparing import Change, Comparison
 from ...evals.harness.statistics import word
+from .findings import findings_view
 from .text import panel, plain, table
 
 _MOST_CHANGES = 15
@@ -15,9 +16,8 @@ _LONGEST_ANSWER = 60
 
 def run_view(run: Run) -> RenderableType:
     """Show a run's tables and warnings."""
-    warnings = [plain(warning, "yellow") for warning in run.findings.warnings]
     title = f"{run.suite}: {run.label}" if run.label else run.suite
-    return panel(title, [*map(_table, run.findings.tables), *warnings], synthetic=run.synthetic)
+    return findings_view(title, run.findings, synthetic=run.synthetic)
 
 
 def runs_view(runs: Sequence[Run]) -> RenderableType:
@@ -63,12 +63,6 @@ def comparison_view(found: Comparison, a: Run, b: Run) -> RenderableType:
         _changes("Fixed", found.fixed),
     ]
     return panel(f"{a.suite}: B against A", parts, synthetic=a.synthetic)
-
-
-def _table(figures: Table) -> RenderableType:
-    headers = [figures.headers[0], *(f">{header}" for header in figures.headers[1:])]
-    note = [plain(figures.note, "dim")] if figures.note else []
-    return Group(plain(figures.title, "bold cyan"), table(headers, figures.rows), *note)
 
 
 def _changes(title: str, changes: list[Change]) -> RenderableType | None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from inspect import iscoroutinefunction
 from typing import TYPE_CHECKING, Any
@@ -17,6 +16,7 @@ from ..prescription import Prescription
 from ..tables.book import Record, identify, require_headers
 from ..tables.lookup import Directory, UnknownCustomerError
 from .call_list import CallList, Order
+from .history import accepted_lately, recent_outcomes, settled_actions
 
 if TYPE_CHECKING:
     from ..ledger.ledger import Entry, Ledger, Outcome
@@ -64,11 +64,31 @@ class Desk:
     def advise(
         self, customer_id: str, declined: Collection[str] = (), **options: Any
     ) -> Prescription:
-        """Prescribe, leaving out `declined` and whatever the ledger has settled."""
+        """Prescribe, leaving out `declined` and whatever the ledger has settled.
+
+        An offer that a running campaign has assigned comes first, for as long as it is open.
+        """
+        return self._consult(customer_id, declined)(**options)
+
+    def _consult(self, customer_id: str, declined: Collection[str]) -> Callable[..., Prescription]:
+        """Read a customer and the ledger once, for any number of prescriptions."""
         known_as, record = self.find(customer_id)
         without = [*declined, *self.settled(known_as)]
-        prescription = self.advisor.advise(record, without, **options)
-        return prescription.model_copy(update={"customer_id": known_as})
+        place = self.ledger.campaigns.placement(known_as) if self.ledger else None
+        assigned = place and place.action != NO_ACTION and place.action
+
+        def advise(**options: Any) -> Prescription:
+            found = self.advisor.advise(
+                record, without, **options | ({"candidates": "all"} if assigned else {})
+            )
+            offers = sorted(found.offers, key=lambda offer: offer.action != assigned)
+            if offers and offers[0].action == assigned and not options.get("action"):
+                found = self.advisor.advise(record, without, action=offers[0].action)
+            return found.model_copy(
+                update={"customer_id": known_as, "offers": offers, "campaign": place}
+            )
+
+        return advise
 
     def pitch(
         self, customer_id: str, declined: Collection[str] = (), *, concern: str | None = None
@@ -78,7 +98,8 @@ class Desk:
         A caller gets the first open offer whatever their risk. Offers that answer their
         `concern` come first.
         """
-        best = self.advise(customer_id, declined, candidates="all")
+        advise = self._consult(customer_id, declined)
+        best = advise(candidates="all")
         family = self.family_for(concern) if concern else None
         offers = sorted(
             best.offers,
@@ -89,7 +110,7 @@ class Desk:
         )
         if not offers:
             return best, best
-        pitched = self.advise(customer_id, declined, action=offers[0].action)
+        pitched = advise(action=offers[0].action)
         return best, pitched.model_copy(update={"offers": offers})
 
     def family_for(self, concern: str) -> str | None:
@@ -120,16 +141,18 @@ class Desk:
     ) -> tuple[list[dict[str, Any]], int]:
         """Give the first customers to call, and how many match. `CallList.ranked` has the filters.
 
-        Those who have lately accepted an offer are left out, and those who declined one are
-        listed with their next.
+        Those who have lately accepted an offer are left out, as are a campaign's control group and
+        do-not-contact list. Those who declined an offer are listed with their next.
         """
-        recent = self.ledger.standing(self.ledger.since(self._horizon)) if self.ledger else []
-        saved = {entry.customer_id for entry in recent if entry.outcome == "accepted"}
-        ranked = self._call_list.ranked(order, **filters)
-        if saved and self.directory:
+        recent = recent_outcomes(self.ledger, self.playbook) if self.ledger else {}
+        call_list = (
+            self._call_list.following(self.ledger.campaigns) if self.ledger else self._call_list
+        )
+        ranked = call_list.ranked(order, **filters)
+        if (saved := accepted_lately(recent)) and self.directory:
             ranked = ranked[~np.isin(ranked, self.directory.positions(saved))]
-        rows, asked = self._call_list.rows(ranked[:count]), {entry.customer_id for entry in recent}
-        for row in (row for row in rows if row["customer_id"] in asked):
+        rows = call_list.rows(ranked[:count])
+        for row in (row for row in rows if row.pop("assigned") or row["customer_id"] in recent):
             offer = self.advise(row["customer_id"]).offer
             none = {"action": NO_ACTION, "risk_drop": 0, "score": 0, "evidence": None}
             row.update(offer.model_dump(include={*none}) if offer else none)
@@ -151,15 +174,6 @@ class Desk:
             raise CarreError("Customers can only be looked up by id here, not listed.")
         return CallList(self.advisor, self.directory)
 
-    @property
-    def _horizon(self) -> datetime:
-        return datetime.now(UTC) - timedelta(days=self.playbook.remember_days)
-
     def settled(self, customer_id: str) -> list[str]:
-        """List the offers that were lately declined, or whose family was refused or accepted."""
-        recent = [entry for entry in self.outcomes(customer_id) if entry.at >= self._horizon]
-        families = {
-            each.family for each in recent if each.whole_family or each.outcome == "accepted"
-        }
-        named = {entry.action for entry in recent}
-        return [a.id for a in self.playbook.actions if a.id in named or a.family in families]
+        """List the offers that a customer's recent outcomes have closed."""
+        return settled_actions(self.playbook, self.outcomes(customer_id))

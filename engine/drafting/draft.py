@@ -1,6 +1,6 @@
 """From a table and the name of its target to a playbook that runs as it stands."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -12,8 +12,10 @@ from ...catalog.errors import list_some, quote, suggest
 from ...catalog.playbook import ROW_NUMBER
 from ...catalog.spelling import fold_name
 from ..risk.examples import Examples, require_both_outcomes
+from ..risk.separation import separation
 from ..tables.book import find_header
 from ..tables.cells import code_column
+from .leaks import SUSPICIOUS, Left
 from .outcome import find_target
 from .rules import Rule, draft_rules
 from .screening import find_id, is_protected, why_set_aside
@@ -35,6 +37,8 @@ class Draft:
     columns: list[Column] = field(default_factory=list)
     set_aside: dict[str, str] = field(default_factory=dict)
     """Why each column that is not declared was left out, by header."""
+    doubts: list[str] = field(default_factory=list)
+    """What the user should check about the inputs."""
     rules: list[Rule] = field(default_factory=list)
 
 
@@ -66,6 +70,7 @@ def draft_playbook(frame: pd.DataFrame, target: str, positive: Sequence[str] = (
             draft.set_aside[survey.header] = why
         else:
             draft.columns.append(survey.declare(protected=is_protected(survey)))
+            draft.doubts.extend(() if is_protected(survey) else _doubts(survey, left))
 
     inputs = [column for column in draft.columns if not column.protected]
     if not inputs:
@@ -75,6 +80,16 @@ def draft_playbook(frame: pd.DataFrame, target: str, positive: Sequence[str] = (
     examples = Examples(customers, np.asarray(left)).sample(_MOST_RULE_ROWS)
     draft.rules.extend(draft_rules(inputs, examples, FAMILY))
     return draft
+
+
+def _doubts(survey: Survey, left: Left) -> Iterator[str]:
+    if survey.strays:
+        yield f"{survey.header} is no number in {survey.strays:,} rows, which will get no risk."
+    if (score := separation(survey.cells, left)) >= SUSPICIOUS:
+        yield (
+            f"{survey.header} alone tells who left with a ROC-AUC of {score:.2f}. Remove it if it "
+            "was recorded after they left."
+        )
 
 
 def _check_headers(frame: pd.DataFrame, target: str) -> str:

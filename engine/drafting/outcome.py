@@ -8,7 +8,7 @@ from ...catalog import CarreError, Category
 from ...catalog.columns import Target
 from ...catalog.errors import list_some, quote
 from ...catalog.spelling import fold, synonyms
-from .lexicon import LEAVING, NEGATION, STAYING, words
+from .lexicon import FILLER, LEAVING, NEGATION, STAYING, STILL_HERE, words
 from .survey import fold_levels
 
 _MOST_VALUES = 12
@@ -18,6 +18,10 @@ def find_target(header: str, cells: pd.Series, positive: Sequence[str]) -> Targe
     """Split the target's values by `positive` or, without it, by what they and the header say."""
     levels = sorted(fold_levels(cells)[1].values(), key=fold)
     listed = list_some(map(quote, levels)) or "nothing"
+    if len(levels) == 1 and cells.hasnans:
+        raise CarreError(
+            f"{header} holds only {listed} and blanks. A blank is unknown: fill them in."
+        )
     if len(levels) < 2:
         raise CarreError(
             f"{header} holds only {listed}. It needs some who left and some who stayed."
@@ -41,18 +45,31 @@ def find_target(header: str, cells: pd.Series, positive: Sequence[str]) -> Targe
 
 
 def _leaving(header: str, levels: list[str]) -> set[str]:
-    answers = {level: synonyms(level) for level in levels}
-    if all(answers.values()):
-        meaning = {True: "yes", False: "no", None: ""}[_says_leaving(header)]
-        return {level for level, spellings in answers.items() if meaning in spellings}
-    says = {level: _says_leaving(level) for level in levels}
-    unclear = [level for level in levels if says[level] is None]
-    if not unclear or (len(levels) == 2 and True in says.values()):
+    answers = {level: _answer(level) for level in levels}
+    if None not in answers.values():
+        yes_means_left = _asks_about_leaving(header)
+        return {level for level, answer in answers.items() if answer == yes_means_left}
+    says = {level: _says_leaving(words(level)) for level in levels}
+    says |= {x: False for x in levels if says[x] is None and STILL_HERE.search(words(x))}
+    if None not in says.values() or (len(levels) == 2 and True in says.values()):
         return {level for level in levels if says[level]}
     return set()
 
 
-def _says_leaving(text: str) -> bool | None:
-    said = words(text)
-    leaves, stays = bool(LEAVING.search(said)), bool(STAYING.search(said))
-    return None if leaves == stays else leaves != bool(NEGATION.search(said))
+def _answer(level: str) -> bool | None:
+    spellings = synonyms({"t": "true", "f": "false"}.get(said := words(level), said))
+    return "yes" in spellings if spellings and not level.startswith("-") else None
+
+
+def _asks_about_leaving(header: str) -> bool | None:
+    """Read a header only if it is one word for the outcome: "renewal declined" is not "renewed"."""
+    said = " ".join(FILLER.sub(" ", words(header)).split())
+    is_one_word = len(NEGATION.sub("", said).split()) == 1 and "=" not in header
+    return _says_leaving(said) if is_one_word else None
+
+
+def _says_leaving(said: str) -> bool | None:
+    rest = NEGATION.sub("", said)
+    leaves, stays = bool(LEAVING.search(rest)), bool(STAYING.search(rest))
+    is_muddled = {"no", "not", "non", "never"} & {*rest.split()}
+    return None if leaves == stays or is_muddled else leaves == (rest == said)

@@ -52,6 +52,7 @@ def draft_rules(columns: Sequence[Column], examples: Examples, family: str) -> l
             break
         taken = np.logical_and.reduce([remaining, *(test.passes for test in chosen)])
         name = " and ".join(test.name for test in chosen)
+        name += f", group {len(rules) + 1}" * any(name in x.declared["label"] for x in rules)
         declared = {
             "id": f"{words(name).upper().replace(' ', '_')}_{len(rules) + 1}",
             "label": f"risk linked to {name}",

@@ -6,21 +6,31 @@ from datetime import UTC, datetime
 from typing import Any, Literal
 
 import pandas as pd
-from pydantic import BaseModel, field_validator
+import sqlalchemy as sql
+from pydantic import BaseModel
 from sqlalchemy.exc import IntegrityError
 
 from ...catalog import Action, CarreError
-from ..files import home
-from .schema import connect, outcomes
+from ..files import default_ledger
+from .campaigns import Campaigns
+from .schema import Moment, assignments, campaigns, connect, outcomes
 
 Outcome = Literal["accepted", "declined"]
+
+_IN_CONTROL = sql.exists().where(
+    assignments.c.customer_id == outcomes.c.customer_id,
+    assignments.c.arm == "control",
+    assignments.c.campaign == campaigns.c.id,
+    outcomes.c.at.between(campaigns.c.at, campaigns.c.ends),
+)
+_ENTRIES = sql.select(outcomes, _IN_CONTROL.label("crossover"))
 
 
 class Entry(BaseModel, frozen=True):
     """One row of the ledger."""
 
     id: int
-    at: datetime
+    at: Moment
     staff: str
     advisor: str
     """The playbook's name and the advisor's fingerprint."""
@@ -31,11 +41,8 @@ class Entry(BaseModel, frozen=True):
     """The customer refused every offer of this family."""
     outcome: Outcome | Literal["undone"]
     undoes: int | None
-
-    @field_validator("at")
-    @classmethod
-    def _in_utc(cls, at: datetime) -> datetime:
-        return at.astimezone(UTC) if at.tzinfo else at.replace(tzinfo=UTC)
+    crossover: bool = False
+    """The customer was in the control group of a running campaign."""
 
 
 class Ledger:
@@ -49,7 +56,8 @@ class Ledger:
     """
 
     def __init__(self, url: str | None = None) -> None:
-        self.engine = connect(url or f"sqlite:///{(home() / 'ledger.db').resolve()}")
+        self.engine = connect(url or f"sqlite:///{default_ledger().resolve()}")
+        self.campaigns = Campaigns(self.engine)
         self.close = weakref.finalize(self, self.engine.dispose)
 
     def record(
@@ -87,7 +95,7 @@ class Ledger:
         found = self._select(outcomes.c.id == entry_id) if 0 < entry_id < 2**31 else []
         if not found or found[0].outcome == "undone":
             raise CarreError(f"There is no outcome {entry_id} to undo.")
-        row = found[0].model_dump(exclude={"id", "at"})
+        row = found[0].model_dump(exclude={"id", "at", "crossover"})
         changed = {"outcome": "undone", "undoes": entry_id, "staff": staff}
         return self._append(f"undo {entry_id}", row | changed)
 
@@ -128,7 +136,7 @@ class Ledger:
 
     def _select(self, *where: Any) -> list[Entry]:
         with self.engine.connect() as connection:
-            rows = connection.execute(outcomes.select().where(*where).order_by(outcomes.c.id))
+            rows = connection.execute(_ENTRIES.where(*where).order_by(outcomes.c.id))
             return [Entry.model_validate(row) for row in rows.mappings()]
 
 

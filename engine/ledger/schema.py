@@ -1,15 +1,22 @@
 """The ledger's tables, and opening a database that holds them."""
 
+from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import sqlalchemy as sql
+from pydantic import AfterValidator
 from sqlalchemy.event import listens_for
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from ...catalog import CarreError
 
 VERSION = 1
+
+Moment = Annotated[
+    datetime, AfterValidator(lambda at: at.astimezone(UTC) if at.tzinfo else at.replace(tzinfo=UTC))
+]
+"""A time in UTC. SQLite gives one back without its zone."""
 
 metadata = sql.MetaData()
 versions = sql.Table("carre_schema", metadata, sql.Column("version", sql.Integer, primary_key=True))
@@ -27,6 +34,22 @@ outcomes = sql.Table(
     sql.Column("whole_family", sql.Boolean, nullable=False),
     sql.Column("outcome", sql.Text, nullable=False),
     sql.Column("undoes", sql.ForeignKey("carre_outcomes.id")),
+)
+campaigns = sql.Table(
+    "carre_campaigns",
+    metadata,
+    sql.Column("id", sql.Text, primary_key=True),
+    sql.Column("at", sql.DateTime(timezone=True), nullable=False),
+    sql.Column("ends", sql.DateTime(timezone=True), nullable=False),
+    sql.Column("staff", sql.Text, nullable=False),
+)
+assignments = sql.Table(
+    "carre_assignments",
+    metadata,
+    sql.Column("customer_id", sql.Text, primary_key=True),
+    sql.Column("campaign", sql.ForeignKey("carre_campaigns.id"), primary_key=True),
+    sql.Column("arm", sql.Text, nullable=False),
+    sql.Column("action", sql.Text, nullable=False),
 )
 tokens = sql.Table(
     "carre_tokens",
@@ -98,9 +121,16 @@ def _engine(url: sql.URL) -> sql.Engine:
 
 
 def _prepare(connection: sql.Connection) -> int:
-    if not sql.inspect(connection).has_table(versions.name):
-        metadata.create_all(connection)
+    is_new = not sql.inspect(connection).has_table(versions.name)
+    if (
+        not is_new
+        and (version := connection.scalar(sql.select(sql.func.max(versions.c.version))) or 0)
+        > VERSION
+    ):
+        return version
+    metadata.create_all(connection)
+    if is_new:
         for statement in _APPEND_ONLY[connection.engine.name]:
             connection.exec_driver_sql(statement)
         connection.execute(versions.insert().values(version=VERSION))
-    return connection.scalar(sql.select(sql.func.max(versions.c.version))) or 0
+    return VERSION

@@ -42,6 +42,12 @@ class Decision:
         picked = outcome[self.action, np.arange(len(self.action))]
         return np.where(self.action == NO_OFFER, 0.0, picked)
 
+    @property
+    def evidence(self) -> NDArray[np.int8]:
+        """The kind of evidence for each chosen action, with -1 for no offer."""
+        kinds = self.simulation.evidence[self.action, np.arange(len(self.action))]
+        return np.where(self.action == NO_OFFER, -1, kinds)
+
     def ranking(self, row: int = 0) -> list[int]:
         """List one customer's open actions, best first. Ties keep the playbook's order."""
         scores = self.simulation.score[:, row].tolist()

@@ -1,47 +1,53 @@
 """Works out every action's effect on every customer, and what it would cost and earn."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...catalog import Action, NetValue, Playbook, RiskDrop
+from ...catalog import NetValue, Playbook, RiskDrop
 from ..reasons import AllOf
 from ..risk.model import Floats, RiskModel
 from ..tables.book import Customers
+from .measurement import Measurement, Standing
 
 Evidence = Literal["assumed", "modelled", "measured"]
+EVIDENCE_KINDS: tuple[Evidence, ...] = get_args(Evidence)
+ASSUMED, MODELLED, MEASURED = range(3)
 
 
 @dataclass(frozen=True)
-class Simulation:
+class Simulation(Standing):
     """Outcomes with a row per action and a column per customer. `risk` has only the columns."""
 
-    risk: Floats
-    eligible: NDArray[np.bool_]
     risk_drop: Floats
-    cost: Floats
-    score: Floats
+    """If the offer is accepted or, where it is measured, for each offer made."""
+    evidence: NDArray[np.int8]
+    """Positions in `EVIDENCE_KINDS`."""
     worthwhile: NDArray[np.bool_]
     """Where the policy would make the offer, given that the customer is eligible."""
 
 
 class Simulator:
-    """A playbook's actions, made ready to run against a model."""
+    """A playbook's actions, made ready to run against a model and what campaigns have measured."""
 
-    def __init__(self, playbook: Playbook, model: RiskModel) -> None:
-        self._playbook, self._model = playbook, model
-        self._eligible = [AllOf(action.eligible, playbook) for action in playbook.actions]
+    def __init__(
+        self, playbook: Playbook, model: RiskModel, measurements: Sequence[Measurement] = ()
+    ) -> None:
+        self._playbook, self._model, actions = playbook, model, playbook.actions
+        self._eligible = [AllOf(action.eligible, playbook) for action in actions]
         self._changes = [
             {change.column: change.compile(playbook.column(change.column)) for change in changes}
-            for changes in (action.changes for action in playbook.actions)
+            for changes in (action.changes for action in actions)
         ]
-        self.evidence: list[Evidence] = [
-            "modelled" if action.assumed_effect is None else "assumed"
-            for action in playbook.actions
-        ]
-        self._modelled = [at for at, kind in enumerate(self.evidence) if kind == "modelled"]
+        self._modelled = [at for at, action in enumerate(actions) if action.assumed_effect is None]
+        self._assumed = np.array([[action.assumed_effect or 0] for action in actions], np.float64)
+        self._evidence = np.full((len(actions), 1), ASSUMED, np.int8)
+        self._evidence[self._modelled] = MODELLED
+        self._updates = [measurement.compile(playbook) for measurement in measurements]
+        self.acceptance = np.array([[action.acceptance] for action in actions], np.float64)
 
     def changed(self, position: int, customers: Customers) -> Customers:
         """Give the columns that an action touches, as they would be once it is accepted."""
@@ -51,41 +57,50 @@ class Simulator:
         """Simulate every action."""
         scenarios = [self.changed(position, customers) for position in self._modelled]
         risk, after = self._model.risk_under(customers, scenarios)
-        modelled = dict(zip(self._modelled, after, strict=True))
-        actions, policy = self._playbook.actions, self._playbook.policy
-        eligible = np.empty((len(actions), len(risk)), bool)
-        drop = np.empty(eligible.shape)
-        for at, action in enumerate(actions):
-            eligible[at] = self._eligible[at](customers)
-            assumed = action.assumed_effect
-            drop[at] = risk - modelled[at] if assumed is None else risk * assumed
-        if isinstance(policy, NetValue):
-            cost, score = _net_value(policy, actions, customers, risk, drop)
-            return Simulation(risk, eligible, drop, cost, score, score > 0)
-        cost, score = _penalised_drop(policy, actions, drop)
-        return Simulation(
-            risk, eligible, drop, cost, score, (drop > 0) & (risk >= policy.threshold)
-        )
+        drop = risk * self._assumed
+        for at, lowered in zip(self._modelled, after, strict=True):
+            drop[at] = risk - lowered
+        eligible = np.empty(drop.shape, bool)
+        for at, test in enumerate(self._eligible):
+            eligible[at] = test(customers)
+        evidence, policy = np.broadcast_to(self._evidence, drop.shape), self._playbook.policy
+        if isinstance(policy, RiskDrop):
+            cost, score = self._penalised_drop(policy, drop)
+            worthwhile = (drop > 0) & (risk >= policy.threshold)
+            return Simulation(risk, eligible, cost, score, drop, evidence, worthwhile)
 
+        effects = drop * self.acceptance
+        cost, score = self.net_value(customers, risk, effects)
+        for update in self._updates:
+            measured = update(customers, Standing(risk, eligible, cost, score), effects)
+            drop, evidence = (
+                np.where(measured, effects, drop),
+                np.where(measured, MEASURED, evidence),
+            )
+            cost, score = self.net_value(customers, risk, effects)
+        return Simulation(risk, eligible, cost, score, drop, evidence, score > 0)
 
-def _net_value(
-    policy: NetValue, actions: tuple[Action, ...], customers: Customers, risk: Floats, drop: Floats
-) -> tuple[Floats, Floats]:
-    acceptance = np.array([[action.acceptance] for action in actions], np.float64)
-    cost = np.empty_like(drop)
-    for at, action in enumerate(actions):
-        assert action.price is not None
-        staying = 1 - risk + drop[at] if action.price.recurring else 1
-        cost[at] = action.price.of(customers) * staying * acceptance[at] + policy.contact_cost
-    score = drop * policy.customer_value.of(customers)
-    score *= acceptance
-    score -= cost
-    return cost, score
+    def effects(self, simulation: Simulation) -> Floats:
+        """Give the fall in risk for each offer made, whether or not it is accepted."""
+        return simulation.risk_drop * np.where(simulation.evidence == MEASURED, 1, self.acceptance)
 
+    def net_value(
+        self, customers: Customers, risk: Floats, effects: Floats
+    ) -> tuple[Floats, Floats]:
+        """Give the expected spend and net value of offers that have these `effects`."""
+        policy, cost = self._playbook.policy, np.empty_like(effects)
+        assert isinstance(policy, NetValue)
+        for at, action in enumerate(self._playbook.actions):
+            assert action.price is not None
+            paid = acceptance = self.acceptance[at]
+            if action.price.recurring:
+                paid = (acceptance * (1 - risk) + effects[at]).clip(0, acceptance)
+            cost[at] = action.price.of(customers) * paid + policy.contact_cost
+        score = effects * policy.customer_value.of(customers)
+        score -= cost
+        return cost, score
 
-def _penalised_drop(
-    policy: RiskDrop, actions: tuple[Action, ...], drop: Floats
-) -> tuple[Floats, Floats]:
-    costs = np.array([[action.cost] for action in actions], np.float64)
-    penalties = np.nan_to_num(policy.cost_penalty * costs / costs.max())
-    return np.broadcast_to(costs, drop.shape), drop - penalties
+    def _penalised_drop(self, policy: RiskDrop, drop: Floats) -> tuple[Floats, Floats]:
+        costs = np.array([[action.cost] for action in self._playbook.actions], np.float64)
+        penalties = np.nan_to_num(policy.cost_penalty * costs / costs.max())
+        return np.broadcast_to(costs, drop.shape), drop - penalties

@@ -13,7 +13,7 @@ from ..reasons import AllOf
 from ..risk.model import RiskModel
 from ..tables.book import Customers
 from ..tables.cells import code_cell
-from .simulation import Evidence, Simulator
+from .simulation import EVIDENCE_KINDS, Evidence, Simulator
 
 _RELATIVE = re.compile(r"\s*([-+])\s*(.+?)\s*(%?)\s*")
 
@@ -45,8 +45,8 @@ def what_if(
 ) -> WhatIf:
     """Score a customer who has accepted `action` and has made `changes`.
 
-    Changes that amount to an action with an assumed effect get that effect and not the model's,
-    so that one discount never has two answers.
+    Changes that amount to an action with an assumed or a measured effect get that effect and not
+    the model's, so that one discount never has two answers.
     """
     effects = [simulator.changed(at, customer) for at in range(len(playbook.actions))]
     new = dict(effects[playbook.actions.index(action)]) if action else {}
@@ -63,25 +63,31 @@ def what_if(
         if playbook.column(name).known(value) and not _same(value, customer[name])
     }
 
-    matched, left, approved = [], dict(new), set()
-    for each, effect in zip(playbook.actions, effects, strict=True):
+    outcomes = simulator(customer)
+    matched, left, approved, kinds, remaining = [], dict(new), set(), set(), 1.0
+    for at, (each, effect) in enumerate(zip(playbook.actions, effects, strict=True)):
         if (each is action and not effect) or (
             effect and all(name in left and _same(left[name], effect[name]) for name in effect)
         ):
             matched.append(each)
             approved |= effect.keys()
-            if each.assumed_effect is not None:
+            if (kind := EVIDENCE_KINDS[outcomes.evidence.item(at)]) != "modelled":
+                kinds.add(kind)
+                remaining *= 1 - outcomes.risk_drop.item(at) / (outcomes.risk.item() or 1)
                 left = {name: value for name, value in left.items() if name not in effect}
-    assumed = [each.assumed_effect for each in matched if each.assumed_effect is not None]
     risk, [modelled] = model.risk_under(customer, [left])
-    after = modelled.item() * math.prod(1 - effect for effect in assumed)
+    after = min(modelled.item() * remaining, 1)
     asked = [*matched, action] if action and action not in matched else matched
     return WhatIf(
         changes={name: playbook.column(name).decode(value.item()) for name, value in new.items()},
         risk=risk.item(),
         risk_after=after,
         risk_drop=risk.item() - after,
-        evidence="assumed" if assumed else "modelled",
+        evidence="assumed"
+        if "assumed" in kinds
+        else "measured"
+        if kinds and not left
+        else "modelled",
         unapproved=[name for name in new if name not in approved],
         actions=[each.id for each in asked],
         ineligible=[each.id for each in asked if not AllOf(each.eligible, playbook)(customer)],

@@ -87,6 +87,7 @@ def _number_options(column: Number, now: Floats, spread: Spread) -> tuple[Values
     lever = column.lever
     assert lever is not None
     sign, end = np.sign(lever.stride), column.lever_end
+    end = max(end, 0) if sign < 0 <= spread.points[0] else end
     stride = lever.stride * (abs(now) if lever.is_relative else 1)
     # Without `up_to`, the steps are those that cross the training range, so all get the same.
     span = abs(end - spread.points[0 if sign > 0 else -1]) + spread.range

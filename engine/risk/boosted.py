@@ -15,6 +15,8 @@ from .examples import Examples, typical
 from .model import Floats, RiskModel, impute, probability
 
 _FOLDS = 3
+_ONE_FOLD_ROWS = 7_000
+"""From this size, one held-out fold says all that three would."""
 _MOST_ROUNDS = 1_000
 _PATIENCE = 25
 _MOST_TUNED_ROWS = 100_000
@@ -25,6 +27,7 @@ _PARAMETERS = {
     "learning_rate": 0.08,
     "num_leaves": 24,
     "feature_fraction_bynode": 0.6,
+    "max_bin": 127,
     "lambda_l2": 1,
     "deterministic": True,
     "force_col_wise": True,
@@ -119,6 +122,7 @@ def fit_boosted(playbook: Playbook, customers: Customers, left: NDArray[np.bool_
     tuned = everyone.sample(_MOST_TUNED_ROWS)
     folds = tuned.folds(_FOLDS)
     splits = [(np.flatnonzero(folds != k), np.flatnonzero(folds == k)) for k in range(_FOLDS)]
+    splits = splits[:1] if len(folds) >= _ONE_FOLD_ROWS else splits
     stop = [lightgbm.early_stopping(_PATIENCE, verbose=False)]
     tried: Any = lightgbm.cv(
         parameters, dataset(tuned), _MOST_ROUNDS, splits, callbacks=[*stop], return_cvbooster=True
@@ -127,7 +131,8 @@ def fit_boosted(playbook: Playbook, customers: Customers, left: NDArray[np.bool_
     rounds = tried.best_iteration if tried.best_iteration > 0 else _MOST_ROUNDS
     for booster, (_, held) in zip(tried.boosters, splits, strict=True):
         sums[held, 0] = booster.predict(design[held], raw_score=True, num_iteration=rounds)
-    sigmoid: Any = LogisticRegression().fit(sums, tuned.left)
+    judged = np.concatenate([held for _, held in splits])
+    sigmoid: Any = LogisticRegression().fit(sums[judged], tuned.left[judged])
 
     trees = lightgbm.train(parameters, dataset(everyone), rounds).model_to_string()
     model = BoostedModel(features, trees, _checksum(trees))

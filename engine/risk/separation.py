@@ -10,8 +10,6 @@ _FOLDS = 5
 
 def separation(cells: pd.Series, flagged: NDArray[np.bool_]) -> float:
     """Give the ROC-AUC of guessing each row from others with a like value, blank being a value."""
-    from sklearn.metrics import roc_auc_score
-
     if flagged.all() or not flagged.any():
         return 0.5
     if pd.api.types.is_numeric_dtype(cells) and cells.nunique() > _BINS:
@@ -23,4 +21,5 @@ def separation(cells: pd.Series, flagged: NDArray[np.bool_]) -> float:
     np.add.at(hits, (folds, codes), flagged)
     # Each fold is guessed from the others, with one average row added to every bin.
     rates = (hits.sum(axis=0) - hits + flagged.mean()) / (rows.sum(axis=0) - rows + 1)
-    return float(roc_auc_score(flagged, rates[folds, codes]))
+    ranks = pd.Series(rates[folds, codes]).rank().to_numpy()
+    return float((ranks[flagged].mean() - (flagged.sum() + 1) / 2) / (~flagged).sum())

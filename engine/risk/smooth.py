@@ -21,11 +21,14 @@ from .examples import filled, typical
 from .model import Floats, probability
 
 _KNOT_QUANTILES = (0, 0.01, 0.05, 0.15, 0.3, 0.5, 0.7, 0.85, 0.95, 0.99, 1)
+# With many numbers, each gets fewer knots, as the work grows with the cube of their count.
+_FEW_KNOTS, _MANY_NUMBERS = (0, 0.05, 0.5, 0.95, 1), 40
 _SHRINKAGE = 2.0
 _SMOOTHING = 30.0
 _LOOSEST = 0.01
 _SETTLED = 0.01
-_MOST_STEPS = 30
+_FRESH_STEPS = 9
+_MOST_STEPS = 40
 _BLOCK_ROWS = 4_096
 
 
@@ -45,8 +48,10 @@ class _Basis:
 
 def fit_smooth(playbook: Playbook, customers: Customers, left: NDArray[np.bool_]) -> AdditiveModel:
     """Fit the model."""
+    numbers = sum(isinstance(column, Number) for column in playbook.inputs.values())
+    quantiles = _FEW_KNOTS if numbers > _MANY_NUMBERS else _KNOT_QUANTILES
     bases = [
-        _number_basis(column, filled(column, customers[name]))
+        _number_basis(column, filled(column, customers[name]), quantiles)
         if isinstance(column, Number)
         else _category_basis(column, filled(column, customers[name]))
         for name, column in playbook.inputs.items()
@@ -72,8 +77,8 @@ def _category_basis(column: Category, codes: Values) -> _Basis:
     return _Basis(design, to_heights, lower, _SHRINKAGE * np.eye(size))
 
 
-def _number_basis(column: Number, numbers: Floats) -> _Basis:
-    knots = np.unique(np.quantile(numbers, _KNOT_QUANTILES, method="nearest"))
+def _number_basis(column: Number, numbers: Floats, quantiles: tuple[float, ...]) -> _Basis:
+    knots = np.unique(np.quantile(numbers, quantiles, method="nearest"))
     size = len(knots)
     share, below = np.modf(np.interp(numbers, knots, np.arange(size)))
     design = _weights_at(below, 1 - share, size) + _weights_at(below + (share > 0), share, size)
@@ -109,14 +114,18 @@ def _solve(bases: list[_Basis], left: NDArray[np.bool_]) -> list[Floats]:
     bounded = np.concatenate([basis.lower for basis in bases]) == 0
     to_heights, free = to_heights[:, np.argsort(bounded, kind="stable")], np.count_nonzero(~bounded)
     heights, log_odds = np.zeros(len(bounded)), np.zeros(len(left))
-    for _ in range(_MOST_STEPS):
+    curvature = root = np.empty(0)
+    for step in range(_MOST_STEPS):
         risk = probability(log_odds)
-        weights = risk * (1 - risk)
-        curvature = _curvature(design, weights)
-        if heights.any():
-            penalty = declared * _relaxation(declared, penalty, curvature, heights, owner)[owner]
-        root = linalg.cholesky(to_heights.T @ (curvature + penalty) @ to_heights)
-        pull = to_heights.T @ (design.T @ (weights * log_odds + left - risk))
+        # The last small steps do as well on an old curvature, which is nearly all of the work.
+        if step < _FRESH_STEPS:
+            curvature = _curvature(design, risk * (1 - risk))
+            if step:
+                penalty = (
+                    declared * _relaxation(declared, penalty, curvature, heights, owner)[owner]
+                )
+            root = linalg.cholesky(to_heights.T @ (curvature + penalty) @ to_heights)
+        pull = to_heights.T @ (curvature @ heights + design.T @ (left - risk))
         goal = linalg.solve_triangular(root.T, pull, lower=True)
         # With the bounded parameters last, the triangle's lower corner settles them alone.
         if bounded.any():

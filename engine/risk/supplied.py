@@ -90,7 +90,12 @@ class SuppliedModel(RiskModel):
         if not size_of(customers):
             return np.empty(0)
         rows = pd.DataFrame({each.header: each(customers[each.column]) for each in self.inputs})
-        return np.array(self.classifier.predict_proba(rows), float)[:, self.leaving]
+        is_positional = hasattr(self.classifier, "n_features_in_") and not _trained_on(
+            self.classifier
+        )
+        return np.array(
+            self.classifier.predict_proba(rows.to_numpy() if is_positional else rows), float
+        )[:, self.leaving]
 
     def drivers(
         self, customers: Customers, background: Customers
@@ -119,18 +124,24 @@ def adopt(
     background: Customers,
 ) -> SuppliedModel:
     """Wrap a classifier, once it is seen to work on the playbook's unprotected columns alone."""
-    names = {header: name for name, header in require_headers(frame, playbook.inputs).items()}
-    wanted = [*getattr(classifier, "feature_names_in_", [h for h in frame if h in names])]
-    inputs = [Input.of(playbook.inputs[names[h]], frame[h]) for h in wanted if h in names]
+    headers = require_headers(frame, playbook.inputs)
+    names = {fold_name(name): name for name in playbook.inputs}
+    in_order = [header for header in frame if fold_name(header) in names]
+    wanted = [*map(str, _trained_on(classifier) or in_order)]
+    inputs = [
+        Input.of(playbook.inputs[name], frame[headers[name]].rename(header))
+        for header in wanted
+        if (name := names.get(fold_name(header)))
+    ]
     model = SuppliedModel(inputs, _leaving_class(classifier, playbook), classifier=classifier)
 
     # A pipeline may list a column only to drop it, so the test is whether it runs without.
-    withheld = [str(header) for header in wanted if header not in names]
+    withheld = [header for header in wanted if fold_name(header) not in names]
     private = {fold_name(column.name) for column in playbook.columns if column.protected}
     protected = [header for header in withheld if fold_name(header) in private]
     cause = " It is given only the playbook's unprotected columns."
     if protected:
-        cause = f" It needs the protected {list_some(protected)}: fit it without."
+        cause = f" It was fitted with the protected {list_some(protected)}: fit it without."
     elif withheld:
         cause = f" It needs {list_some(withheld)}, which the playbook does not declare as inputs."
     checked = examples.sample(_CHECKED_ROWS)
@@ -138,6 +149,12 @@ def adopt(
     if risk[checked.left].mean() < risk[~checked.left].mean():
         raise CarreError("The classifier gives those who left the lower risk. Check its classes.")
     return replace(model, answers=model.risk(background).tolist())
+
+
+def _trained_on(classifier: Classifier) -> list[Any]:
+    """Give the names of a classifier's columns, if it knows them. LightGBM makes some up."""
+    names = [*getattr(classifier, "feature_names_in_", ())]
+    return [] if names[:1] == ["Column_0"] else names
 
 
 def _try_out(model: SuppliedModel, customers: Customers, cause: str) -> Floats:

@@ -4,9 +4,11 @@ from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from ...catalog import CarreError, Playbook
 from ...catalog.playbook import ModelKind
+from ..parallel import in_order
 from .examples import Examples, examples_from
 from .fitting import fit_model
 from .model import Floats
@@ -62,14 +64,19 @@ def validate(
     asked = playbook.risk_model
     kinds: list[ModelKind] = ["additive", "lightgbm"] if asked == "auto" else [asked]
     risks = {kind: np.empty(len(left)) for kind in kinds}
-    for fold in range(FOLDS):
+
+    def judge(fold: int) -> None:
         seen, held = examples.select(folds != fold), examples.select(folds == fold)
         if min(seen.left.sum(), (~seen.left).sum()) < FOLDS:
             raise CarreError("Too few rows differ from one another to judge a model on them.")
         for kind, risk in risks.items():
             risk[folds == fold] = fit_model(playbook.with_model(kind), seen).risk(held.customers)
-        if progress:
-            progress(1)
+
+    # A fold to a core is faster than all cores on one fold. The network is held up by Python.
+    with threadpool_limits(1):
+        for _ in (map if asked == "network" else in_order)(judge, range(FOLDS)):
+            if progress:
+                progress(1)
     chosen = kinds[-1] if _is_better(risks[kinds[-1]], risks[kinds[0]], examples) else kinds[0]
     compared: dict[ModelKind, Quality] = {kind: Quality.of(risks[kind], left) for kind in kinds}
     curve = calibration(risks[chosen], left)

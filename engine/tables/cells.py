@@ -80,7 +80,8 @@ def _code_number(column: Number, cell: object, decimal: Mark | None) -> tuple[fl
         return float(cell), None
     if is_blank(cell):
         return math.nan, None
-    text = str(cell).strip().removesuffix("%" if column.unit == "%" else "")
+    text, unit = str(cell).strip(), column.unit or ""
+    text = text.removesuffix(f"{unit}s" if unit and text.endswith("s") else unit)
     plain = plain_form(text, decimal)
     if plain is not None and column.allows(float(plain)):
         return float(plain), None

@@ -55,6 +55,10 @@ class Directory:
         rows = self._index.get_indexer_for(pd.Index([each.lower() for each in ids], dtype=object))
         return rows[rows >= 0]
 
+    def marks(self, ids: Iterable[str]) -> NDArray[np.bool_]:
+        """Tell which rows have one of these ids, in any letter case."""
+        return self._lowered.isin(pd.Series([*ids], dtype="str").str.lower()).to_numpy()
+
     def spelt_as(self, typed: str) -> str | None:
         """Give the one id with the letters and digits that were typed, if there is one."""
         key = pd.Index([re.sub(_PUNCTUATION, "", typed.lower())], dtype=object)

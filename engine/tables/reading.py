@@ -12,7 +12,7 @@ import pyarrow as pa
 from ...catalog import CarreError, Number, Playbook
 from ...catalog.errors import quote
 from ...catalog.spelling import fold_name, is_blank
-from .book import find_header
+from .book import find_header, named_column
 from .cells import as_ids, as_text
 from .formats import is_total, open_table
 from .numbers import Mark, decimal_marks, plain_form, readings
@@ -33,6 +33,7 @@ def read_table(
     sheet: str | None = None,
     decimal: Mark | None = None,
     expecting: Collection[str] = (),
+    numbers: bool = True,
 ) -> pd.DataFrame:
     """Read a CSV, TSV, XLSX, Parquet or JSON Lines file, gzipped or not.
 
@@ -45,6 +46,7 @@ def read_table(
         sheet: The sheet to read, when several hold the same columns.
         decimal: The decimal mark, when no number in the file gives it away.
         expecting: Headers that mark the right sheet and header row, besides the playbook's.
+        numbers: False leaves text as it is, even where it spells numbers.
 
     Raises:
         CarreError: If the file cannot be read or can be read in two ways. It names the cause.
@@ -61,12 +63,22 @@ def read_table(
         if playbook and (header := find_header(frame.columns, playbook.id)) is not None:
             frame[header] = as_ids(frame[header]).str.replace(DEFUSED, r"\1", regex=True)
         numeric = [
-            at for at in range(frame.shape[1]) if _holds_numbers(frame.iloc[:, at], playbook)
+            at
+            for at in range(frame.shape[1])
+            if numbers and _holds_numbers(frame.iloc[:, at], playbook)
         ]
         _convert_numbers(frame, numeric, decimal, semicolons=raw.separator == ";")
     except (CarreError, OSError, csv.Error, pa.ArrowException) as error:
         raise CarreError(f"Cannot read {path}: {error}") from error
     return frame
+
+
+def read_ids(path: Path, header: str) -> list[str]:
+    """Read the ids under a header, or else a single column of them, which needs no header."""
+    frame = read_table(path, expecting=[header], numbers=False)
+    if frame.shape[1] == 1 and find_header(frame.columns, header) is None:
+        return [as_text(frame.columns[0]), *as_ids(frame.iloc[:, 0]).dropna()]
+    return as_ids(named_column(frame, header)).dropna().tolist()
 
 
 def _tidy(frame: pd.DataFrame) -> pd.DataFrame:

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from ...catalog import Playbook, RiskDrop
 from ...catalog.spelling import join_words, percent
 from ..offers.decision import NO_OFFER, Decision
-from ..offers.simulation import Evidence
+from ..offers.simulation import EVIDENCE_KINDS, MEASURED, Evidence
 from ..tables.book import Customers
 
 _REMEMBERED = 1 << 16
@@ -29,8 +29,8 @@ _EFFECTS: dict[Evidence, str] = {
 class Explainer:
     """Writes explanations for one playbook. Sentences recur, so each is worded once."""
 
-    def __init__(self, playbook: Playbook, evidence: list[Evidence]) -> None:
-        self._playbook, self._evidence = playbook, evidence
+    def __init__(self, playbook: Playbook) -> None:
+        self._playbook = playbook
         self._answers = np.array(
             [
                 [action.family in reason.answered_by for reason in playbook.reasons]
@@ -56,6 +56,7 @@ class Explainer:
             partial(self._advice, decision.is_best),
             reasons,
             decision.action,
+            decision.evidence,
             decision.best_of(self._answers.take(reasons, axis=1)),
             risk.round(2),
             (risk - drop).round(2),
@@ -88,6 +89,7 @@ class Explainer:
         is_best: bool,
         reason: int,
         action: int,
+        evidence: int,
         answer: int,
         risk: float,
         after: float,
@@ -101,9 +103,10 @@ class Explainer:
         fall = f"a fall in their risk of leaving from {percent(risk)} to {percent(after)}"
         if risk == after:
             fall = f"a slight fall in their risk of leaving, now {percent(risk)}"
-        label, effect = self._playbook.actions[action].label, _EFFECTS[self._evidence[action]]
+        label, effect = self._playbook.actions[action].label, _EFFECTS[EVIDENCE_KINDS[evidence]]
         if not helps:
-            effect, fall = "the model sees", f"no fall in their risk of leaving, {percent(risk)}"
+            effect = effect if evidence == MEASURED else "the model sees"
+            fall = f"no fall in their risk of leaving, {percent(risk)}"
         mismatch = self._word_mismatch(reason, action, answer, is_best)
         return f"Offer {label}: {effect} {fall}.{mismatch}"
 

@@ -9,8 +9,9 @@ from ..recourse.answers import Route
 EVIDENCE: dict[Evidence, str] = {
     "assumed": "declared in the playbook",
     "modelled": "an association in the data, not a proven effect",
-    "measured": "learned from a randomized campaign",
+    "measured": "learned from a randomized campaign, for each offer made, accepted or not",
 }
+ILLUSTRATIVE = "Money rests on the playbook's illustrative figures. Replace them with your own."
 ROUTE_CAVEAT = (
     "These are changes to aim for, not approved offers. A cost is relative effort, not money, "
     f"and a risk after is modelled: {EVIDENCE['modelled']}."

@@ -1,5 +1,6 @@
 """Times carre beside the obvious ways of doing the same work, in one run on one machine."""
 
+from .campaign import time_campaign
 from .chain import time_chain
 from .desk import time_desk
 from .prescribing import time_prescribing
@@ -9,6 +10,7 @@ from .timing import Timing, machine
 BENCHMARKS = {
     "prescribing": time_prescribing,
     "recourse": time_recourse,
+    "campaign": time_campaign,
     "chain": time_chain,
     "desk": time_desk,
 }

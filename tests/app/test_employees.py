@@ -68,6 +68,7 @@ def test_the_built_in_wording_passes_the_fact_check(hr_advisor, employees):
         ("what would it take to get {id} below 30%", "find_path", "way to get below 30%"),
         ("what if we end overtime for {id}", "simulate", "overtime No"),
         ("employee 999 wants to leave", "recommend_offers", "No row has the id '999'"),
+        ("what would it take to keep employee {id}?", "find_path", "way to get below 50%"),
         ("top 5 employees at risk", "list_at_risk", "5 of"),
     ],
 )

@@ -114,6 +114,16 @@ def test_three_commands_give_a_ranking_with_no_money_and_no_script(drafted, expo
         ("Flag", "Attrited", "Existing", True),
         ("Flag", "Churn", "No churn", True),
         ("Flag", "not renewed", "renewed", True),
+        ("Churn (Yes/No)", "Yes", "No", True),
+        ("LeaveOrNot", "1", "0", True),
+        ("not_churned", "0", "1", True),
+        ("Gekündigt", "ja", "nein", True),
+        ("Churn?", "True.", "False.", True),
+        ("Churn (0=left)", "0", "1", False),
+        ("renewal_declined", "1", "0", False),
+        ("AutoRenewOff", "1", "0", False),
+        ("current_status", "1", "0", False),
+        ("Flag", "On Leave", "Active", False),
         ("Flag", "1", "0", False),
         ("Churn", "B", "A", False),
         ("Churn", "2", "1", False),
@@ -129,6 +139,41 @@ def test_leaving_is_read_from_words_and_never_from_order(
         assert "--positive" in drafted(frame, target=header, status=2)
     options = [] if is_clear else ["--positive", left.lower()]
     assert drafted(frame, *options, target=header).target.left == (left,)
+
+
+def test_noisy_leaks_and_odd_columns(drafted, export):
+    rng, left, rows = np.random.default_rng(1), export["Status"] == "Cancelled", len(export)
+
+    def among(leavers, stayers):
+        return rng.random(rows) < np.where(left, leavers, stayers)
+
+    aside = {
+        "account_state": np.where(among(0.8, 0.03), "Closed", "Open"),
+        "is_active": among(0.15, 0.9),
+        "final_bill": np.where(among(0.9, 0.03), rng.random(rows), np.nan),
+        "mrr": np.where(among(1, 0.15), 0, rng.integers(5, 50, rows)),
+        "fee_type": np.where(among(0.2, 0), "early", "standard"),
+        "last_invoice_id": rng.permutation(rows),
+        "Telefon": rng.integers(10**9, 10**10, rows),
+        "signup": rng.choice(["2024-11", "2024-12"], rows),
+        "since": 20240100 + rng.integers(1, 29, rows),
+    }
+    kept = {
+        "Member #": rng.permutation(rows) * 77,
+        "data": rng.choice(["5", "10", "50", "Unlimited"], rows, p=[0.3, 0.3, 0.32, 0.08]),
+        "usage": [f"{x:.1f}%" for x in rng.uniform(0, 99, rows)],
+        "term": [f"{x} months" for x in rng.integers(2, 80, rows)],
+        "region": rng.choice(["NA", "EU", "APAC"], rows),
+        "age_of_car": rng.integers(0, 9, rows),
+        "independent_agent": among(0.5, 0.5),
+    }
+    private = {"driver_age": rng.integers(18, 80, rows), "Title": rng.choice(["Mr", "Mrs"], rows)}
+    playbook = drafted(export[["Status"]].assign(**aside, **kept, **private))
+    assert [playbook.id, *playbook.inputs] == [*kept]
+    assert [each.name for each in playbook.columns if each.protected] == [*private]
+    assert playbook.column("region").levels == ("APAC", "EU", "NA")
+    assert [playbook.column(name).unit for name in ("usage", "term")] == ["%", "month"]
+    assert Advisor.fit(read_table("export.csv", playbook), playbook).training.skipped == 0
 
 
 def test_a_doubled_file_keeps_its_id(drafted, export):

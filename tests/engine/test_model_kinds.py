@@ -153,7 +153,7 @@ def test_an_own_classifier_must_be_given_again_and_be_the_same(own_advisor, advi
 
 def test_an_own_classifier_that_cannot_be_trusted_is_refused(training):
     for classifier, said in [
-        (pipeline(training, "gender"), "needs the protected gender"),
+        (pipeline(training, "gender"), "fitted with the protected gender"),
         (Formula(lambda x: x["tenure"] / 72), "lower risk"),
         (Formula(lambda x: x["tenure"]), "not from 0 to 1"),
         (LogisticRegression(), "cannot score"),

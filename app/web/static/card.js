@@ -21,6 +21,7 @@ export function cardParts(card, desk, act, inHand) {
       h("div", {}, title, reason, ...card.conditions.map((condition) => soft(condition))),
       h("div", { className: "risk" }, risk, soft(`risk of leaving${period}`))),
     card.already_left && h("p", { className: "warn" }, "Has already left."),
+    card.campaign && h("p", { id: "campaign", className: "warn" }, card.campaign.note),
     card.history.length > 0 && history(card, desk, act),
     h("div", {}, h("p", { id: "explanation" }, card.explanation), h("p", { id: "wording", className: "soft" })),
     ...(card.offers.length ? offers(card, desk, act, inHand) : []),
@@ -59,7 +60,7 @@ function offers(card, desk, act, inHand) {
   const kinds = [...new Set(card.offers.map((offer) => offer.evidence))];
   const notes = kinds.map((kind) => `${kind}: ${desk.evidence[kind]}. `);
   return [
-    section(card.action === "NONE" ? "Say, only if they ask to leave" : "Say", script),
+    section(card.action === "NONE" || card.campaign?.arm === "control" ? "Say, only if they ask to leave" : "Say", script),
     section("Offers", h("ol", { id: "offers" }, rows), soft(...notes, desk.illustrative && "Money is illustrative.")),
   ];
 }

@@ -104,7 +104,7 @@ handler(async () => {
   $("desk").hidden = false;
   $("staff").textContent = desk.staff;
   $("synthetic").hidden = !desk.synthetic;
-  log(`Give me a ${desk.noun}'s id and what they said, such as “… wants to cancel”.`, "theirs");
+  log(`Give me the ${desk.noun}'s id and what they said, such as “… wants to leave”.`, "theirs");
   $("message").focus();
   await showCalls();
 })();

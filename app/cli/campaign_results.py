@@ -1,0 +1,146 @@
+"""`carre campaign report` and `learn`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from .customers import OptionalAdvisor
+from .ledger import LedgerUrl, existing_ledger
+from .options import AdvisorFolder, AsJson, DecimalMark, HtmlFile, Sheet
+from .terminal import note, result, result_json, working
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from ...engine import Advisor
+    from ...engine.tables.numbers import Mark
+
+app = typer.Typer()
+
+_OF_A_PLAN, _OF_A_TABLE = "For a plan", "For any randomized table"
+_OUTCOMES = "A later table with the id and the target, leavers included."
+_Planned = Annotated[
+    Path | None,
+    typer.Option(
+        help="The table that was planned from, if rows have changed since.",
+        rich_help_panel=_OF_A_PLAN,
+    ),
+]
+
+
+def _column(about: str, name: str = "COLUMN") -> typer.models.OptionInfo:
+    return typer.Option(metavar=name, help=about, rich_help_panel=_OF_A_TABLE)
+
+
+@app.command()
+def report(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A plan, or any randomized table.")],
+    advisor_folder: OptionalAdvisor = None,
+    outcomes: Annotated[
+        Path | None, typer.Option(help=_OUTCOMES, rich_help_panel=_OF_A_PLAN)
+    ] = None,
+    customers: _Planned = None,
+    ledger: LedgerUrl = None,
+    arm: Annotated[str | None, _column("What each row was assigned.")] = None,
+    control: Annotated[str | None, _column("The arm that got nothing.", "VALUE")] = None,
+    outcome: Annotated[str | None, _column("What came of it.")] = None,
+    good: Annotated[str | None, _column("The outcome that is wanted.", "VALUE")] = None,
+    features: Annotated[str | None, _column("Columns from before the draw.", "A,B")] = None,
+    probability: Annotated[
+        str | None, _column("Each row's chance of its arm, if it varied.")
+    ] = None,
+    html: HtmlFile = None,
+    as_json: AsJson = False,
+    sheet: Sheet = None,
+    decimal: DecimalMark = None,
+) -> None:
+    """Measure each arm's effect against the control.
+
+    Example: carre campaign report plan.csv --advisor advisor --outcomes later.csv
+
+    Example: carre campaign report test.csv --arm group --control none --outcome stayed --good 1
+    """
+    from ...catalog import CarreError, Column
+    from ...catalog.sample import is_synthetic
+    from ...engine import Advisor, read_table
+    from ...engine.campaigns.report import report_campaign, report_experiment
+    from ...engine.campaigns.results import read_plan_file
+    from ...engine.effects.experiment import read_experiment
+    from ...evals.campaign_report import report_findings
+    from ..views.findings import findings_view
+    from . import files
+
+    files.check_page(html)
+    advisor = Advisor.load(advisor_folder) if advisor_folder else None
+    if arm and outcome and control is not None and good is not None and not outcomes:
+        table = read_table(file, sheet=sheet, decimal=decimal, expecting=[arm, outcome])
+        named: list[str | Column] = [*filter(None, map(str.strip, (features or "").split(",")))]
+        named = named or [*(advisor.playbook.inputs.values() if advisor else ())]
+        with working("Measuring"):
+            found = report_experiment(
+                read_experiment(table, arm, control, outcome, good, named, probability)
+            )
+    elif advisor and outcomes and not (arm or outcome or features or probability):
+        table, later = read_plan_file(file), _later(advisor, outcomes, customers, sheet, decimal)
+        with working("Measuring"):
+            found = report_campaign(advisor, table, *later, existing_ledger(ledger))
+    else:
+        raise CarreError(
+            "For a plan, give --advisor and --outcomes. For any other randomized table, give "
+            "--arm, --control, --outcome and --good."
+        )
+    title, findings = f"Campaign {found.campaign or file.name}", report_findings(found)
+    files.write_page(html, title, findings)
+    if as_json:
+        result_json(found.model_dump())
+        note(found.balance.verdict)
+    else:
+        result(findings_view(title, findings, synthetic=is_synthetic(table.iloc[0, 0]), plots=True))
+
+
+@app.command()
+def learn(
+    plan_file: Annotated[Path, typer.Argument(metavar="PLAN", help="The file that `plan` wrote.")],
+    advisor_folder: AdvisorFolder,
+    outcomes: Annotated[Path, typer.Option(help=_OUTCOMES)],
+    output: Annotated[Path, typer.Option("--output", "-o", help="The new advisor's folder.")],
+    customers: _Planned = None,
+    sheet: Sheet = None,
+    decimal: DecimalMark = None,
+) -> None:
+    """Write a new advisor whose effects are updated by what a campaign measured.
+
+    Example: carre campaign learn plan.csv --advisor advisor --outcomes later.csv -o learned
+    """
+    from ...catalog import CarreError
+    from ...engine import Advisor, learn_from_campaign
+    from ...engine.campaigns.results import read_plan_file
+    from ..views.learned import learned_view
+
+    if output.resolve() == advisor_folder.resolve():
+        raise CarreError(f"{output} is the advisor to learn from. Choose another folder.")
+    advisor = Advisor.load(advisor_folder)
+    later, planned = _later(advisor, outcomes, customers, sheet, decimal)
+    with working("Learning"):
+        learned = learn_from_campaign(advisor, read_plan_file(plan_file), later, planned)
+    learned.save(output)
+    result(learned_view(advisor, learned, later if planned is None else planned))
+    note(f"Saved the advisor in {output}.")
+
+
+def _later(
+    advisor: "Advisor",
+    outcomes: Path,
+    customers: Path | None,
+    sheet: str | None,
+    decimal: "Mark | None",
+) -> tuple["pd.DataFrame", "pd.DataFrame | None"]:
+    from ...engine import read_table
+    from . import files
+
+    playbook = advisor.playbook
+    later = read_table(
+        outcomes, playbook, sheet=sheet, decimal=decimal, expecting=[playbook.target.column]
+    )
+    return later, files.read(customers, playbook, sheet, decimal) if customers else None

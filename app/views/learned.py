@@ -1,0 +1,24 @@
+"""What an advisor learned from a campaign."""
+
+import pandas as pd
+from rich.console import RenderableType
+
+from ...engine import Advisor
+from ...engine.campaigns.measuring import changes_in_effects
+from .text import footnotes, panel, points, table
+
+
+def learned_view(before: Advisor, after: Advisor, frame: pd.DataFrame) -> RenderableType:
+    """Show each measured offer's effect, as it was and as it is now."""
+    rows = [
+        (after.playbook.action(action).label, f"{count:,}", points(earlier), points(now))
+        for action, count, earlier, now in changes_in_effects(before, after, frame)
+    ]
+    parts = [
+        table(["Offer", ">Measured for", ">Drop before", ">Drop now"], rows),
+        footnotes(
+            ["measured"], "Both drops are means for each offer made. Others keep their figures."
+        ),
+    ]
+    title = f"Learned from campaign {after.measurements[-1].campaign}"
+    return panel(title, parts, synthetic=after.training.synthetic)

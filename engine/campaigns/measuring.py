@@ -1,0 +1,101 @@
+"""Turns a finished campaign into a new advisor."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from ...catalog import CarreError
+from ..advisor import Advisor
+from ..batches import simulation_of_book
+from ..effects.balance import check_balance
+from ..effects.experiment import CONTROL
+from ..effects.learner import Prior, learn_response
+from ..effects.response import Response
+from ..offers.measurement import Measurement, Reach
+from ..offers.simulation import MEASURED
+from ..tables.book import code_frame, select
+from .planning import require_money
+from .results import join_plan
+
+# Fewer than this, in an arm or in its control, would earn the name "measured" too cheaply.
+_FEWEST_ROWS = 30
+
+
+def learn_from_campaign(
+    advisor: Advisor,
+    plan: pd.DataFrame,
+    outcomes: pd.DataFrame,
+    customers: pd.DataFrame | None = None,
+) -> Advisor:
+    """Give an advisor whose effects are `measured` for those who could have been in the campaign.
+
+    Each effect moves from the advisor's figure towards the campaign's, as far as the campaign's
+    precision warrants.
+
+    Args:
+        advisor: The one that planned the campaign, or one learned from that. It is not changed.
+        plan: The plan's table.
+        outcomes: A later table with the id and the target, in which leavers still have a row.
+        customers: The table that was planned from. `outcomes` will do if its inputs are the same.
+    """
+    playbook, simulator = advisor.playbook, advisor.stages.simulator
+    require_money(playbook)
+    experiment, rows = join_plan(plan, advisor, outcomes, customers)
+    campaign = rows["campaign"].iloc[0]
+    if any(each.campaign == campaign for each in advisor.measurements):
+        raise CarreError(
+            f"This advisor has already learned from {campaign}, which must count once."
+        )
+    check_balance(experiment)
+
+    actions = [playbook.action(each) for each in experiment.arms[1:]]
+    positions = [*map(playbook.actions.index, actions)]
+    doubts = {
+        a: d for each in advisor.measurements for a, d in zip(each.actions, each.doubt, strict=True)
+    }
+    before = simulator(experiment.customers)
+    doubt = np.array([doubts.get(action.id, 1.0) for action in actions])
+    response, doubt = learn_response(
+        experiment, Prior(simulator.effects(before)[positions].T, before.risk, doubt)
+    )
+
+    sizes = [min(map(np.count_nonzero, experiment.weights(at + 1))) for at in range(len(actions))]
+    if not (kept := [at for at, size in enumerate(sizes) if size >= _FEWEST_ROWS]):
+        raise CarreError(
+            f"No offer has {_FEWEST_ROWS} rows and as many in its control to learn from."
+        )
+    price = max(float(before.efficiency.min()), 0)
+    views, possible = before.views(positions, price), experiment.chances[:, CONTROL + 1 :].T > 0
+    measurement = Measurement(
+        campaign,
+        [actions[at].id for at in kept],
+        Response(response.groups, response.shifts[:, kept], response.scales[:, kept]),
+        [
+            Reach.around(
+                playbook, select(experiment.customers, possible[at]), views[at][:, possible[at]]
+            )
+            for at in kept
+        ],
+        doubt[kept].tolist(),
+        price,
+    )
+    return Advisor(playbook, advisor.model, advisor.training, (*advisor.measurements, measurement))
+
+
+def changes_in_effects(
+    before: Advisor, after: Advisor, frame: pd.DataFrame
+) -> Iterator[tuple[str, int, float, float]]:
+    """Give each measured action, the rows that it covers, and its mean effect then and now."""
+    book, simulator = code_frame(frame, after.playbook), after.stages.simulator
+    then, now = (simulation_of_book(each.stages, book) for each in (before, after))
+    covered = (now.evidence == MEASURED) & book.trusted
+    for action, rows, earlier, later in zip(
+        after.playbook.actions,
+        covered,
+        simulator.effects(then),
+        simulator.effects(now),
+        strict=True,
+    ):
+        if rows.any():
+            yield action.id, rows.sum(), earlier[rows].mean(), later[rows].mean()

@@ -1,0 +1,162 @@
+"""Plans a campaign."""
+
+import math
+import secrets
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from hashlib import sha256
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from ...catalog import NO_ACTION, CarreError, NetValue, Playbook
+from ..advisor import Advisor
+from ..batches import labels_at, simulation_of_book
+from ..offers.simulation import EVIDENCE_KINDS
+from ..tables.book import code_frame
+from ..tables.lookup import Directory
+from .assignment import ARMS, CONTROL, Assignment
+from .audience import audience_of
+from .outlook import BudgetPoint, PlanSummary, budget_curve, summarise_plan
+from .problem import Problem, pick
+
+if TYPE_CHECKING:
+    from ..ledger.ledger import Ledger
+
+MOST_CELLS = 100_000_000
+"""The most customers times actions in one plan."""
+MOST_CAPS = 30
+
+# Kept back from the budget, so that no order of adding the costs up can come out above it.
+_ROUNDING = 1e-10
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A campaign that has been drawn, but not started."""
+
+    table: pd.DataFrame
+    """A row for every customer."""
+    summary: PlanSummary
+    problem: Problem
+
+    @cached_property
+    def curve(self) -> list[BudgetPoint]:
+        """The expected net value at other budgets, beside that of calling the riskiest first."""
+        return budget_curve(self.problem, self.table["risk"].to_numpy())
+
+
+def plan_campaign(
+    advisor: Advisor,
+    frame: pd.DataFrame,
+    budget: float = math.inf,
+    *,
+    contacts: int | None = None,
+    caps: Mapping[str, int] | None = None,
+    do_not_contact: Collection[str] | None = None,
+    ledger: "Ledger | None" = None,
+    holdout: float = 0.1,
+    explore: float = 0.05,
+    seed: int | None = None,
+) -> Plan:
+    """Choose at most one offer a customer, for the greatest expected net value within limits.
+
+    Args:
+        advisor: With a playbook that has values and prices.
+        frame: Customers.
+        budget: The most expected spend.
+        contacts: The most offers to make.
+        caps: The most offers of some actions, by id.
+        do_not_contact: Ids to leave out.
+        ledger: Its recent outcomes and running campaigns are respected. Nothing is written.
+        holdout: The share of the chosen customers who get no offer, as a control group.
+        explore: The share who get another offer that is open to them.
+        seed: Settles the draw. By default it is new, so that each campaign holds out others.
+    """
+    playbook = advisor.playbook
+    _check(playbook, len(frame), budget, holdout, explore)
+    limits, capped = _limits(playbook, budget, contacts, caps or {})
+    seed = secrets.randbelow(10**9) if seed is None else seed
+    book, directory = code_frame(frame, playbook), Directory(frame, playbook)
+    audience = audience_of(directory, book, playbook, do_not_contact, ledger)
+    outcomes = simulation_of_book(advisor.stages, book)
+
+    is_open = outcomes.eligible & (audience.why < 0)
+    ids = [action.id for action in playbook.actions]
+    for row, settled in audience.closed.items():
+        is_open[[*map(ids.index, settled)], row] = False
+    score, cost = np.zeros((2, book.size, len(ids) + 1))
+    score[:, 1:] = np.where(is_open, outcomes.score, -np.inf).T
+    cost[:, 1:] = np.where(is_open, outcomes.cost, 0).T
+    problem = Problem(score, cost, limits, capped)
+    drawn = Assignment.draw(problem, holdout, explore, seed)
+
+    def by_row(values: Any, otherwise: float) -> Any:
+        filled = np.full(book.size, otherwise)
+        filled[drawn.rows] = values
+        return filled
+
+    arms, choices = by_row(drawn.arms, -1), drawn.choices
+    audience.leave_out(arms == CONTROL, "held out as control")
+    audience.leave_out(np.count_nonzero(is_open, axis=0) == 0, "no offer is open")
+    audience.leave_out(score.argmax(axis=1) == 0, "no offer is expected to earn back its cost")
+    audience.leave_out(arms < 0, "others earn more within the limits")
+    chances, whose = drawn.chances(ids)
+    name = sha256(f"{advisor.fingerprint} {seed}".encode() + choices.tobytes()).hexdigest()[:8]
+    evidence = np.where(choices > 0, pick(outcomes.evidence.T, choices - 1), -1)
+    columns = {
+        playbook.id: directory.ids.array,
+        "action": labels_at([NO_ACTION, *ids], choices),
+        "cost": pick(cost, choices),
+        "score": pick(score, choices),
+        "evidence": labels_at(EVIDENCE_KINDS, evidence),
+        "risk": np.where(book.trusted, outcomes.risk, np.nan),
+        "arm": labels_at(ARMS, arms),
+        "probability": by_row(drawn.probability, np.nan),
+        "left_out": labels_at(audience.reasons, audience.why),
+        "chances": labels_at(chances, by_row(whose, -1)),
+        "campaign": labels_at([f"c-{name}"], np.zeros(book.size, np.int8)),
+        "seed": seed,
+    }
+    table = pd.DataFrame(columns, index=frame.index, copy=False)
+    summary = summarise_plan(table, playbook, book.customers, problem, drawn, audience.strangers)
+    return Plan(table, summary, problem)
+
+
+def require_money(playbook: Playbook) -> NetValue:
+    """Give the playbook's policy, if it is one that a campaign can be planned by."""
+    if not isinstance(playbook.policy, NetValue):
+        raise CarreError(
+            f"A campaign needs what each {playbook.noun} is worth, and what each offer costs. "
+            "In the playbook, set the policy to net_value with a customer_value, give each action "
+            "a price and an acceptance, and fit again."
+        )
+    return playbook.policy
+
+
+def _check(playbook: Playbook, rows: int, budget: float, holdout: float, explore: float) -> None:
+    require_money(playbook)
+    if not rows:
+        raise CarreError("The table has no rows.")
+    if rows * len(playbook.actions) > MOST_CELLS:
+        raise CarreError(f"Rows times actions may be up to {MOST_CELLS:,}. Plan a part at a time.")
+    if not budget >= 0:
+        raise CarreError(f"The budget must be 0 or more, not {budget}.")
+    if not (holdout >= 0 and explore >= 0 and holdout + explore < 1):
+        raise CarreError("Holdout and explore are shares, such as 0.1, that add up to less than 1.")
+
+
+def _limits(
+    playbook: Playbook, budget: float, contacts: int | None, caps: Mapping[str, int]
+) -> tuple[Any, list[int]]:
+    by_option = {
+        playbook.actions.index(playbook.action(name)) + 1: cap for name, cap in caps.items()
+    }
+    if len(by_option) != len(caps) or len(caps) > MOST_CAPS:
+        raise CarreError(f"Give each action one cap at most, and up to {MOST_CAPS} caps in all.")
+    counts = [math.inf if contacts is None else contacts, *by_option.values()]
+    if not all(count >= 0 for count in counts):
+        raise CarreError("The contacts and the caps must be 0 or more.")
+    return np.array([budget * (1 - _ROUNDING), *np.floor(counts)]), [*by_option]

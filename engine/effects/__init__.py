@@ -1,0 +1,1 @@
+"""What a randomized experiment shows: each arm's effect, and who responds to it."""

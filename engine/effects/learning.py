@@ -1,0 +1,69 @@
+"""Learns who responds to which arm from any randomized table."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from ..risk.model import Floats
+from ..tables.book import Customers, named_column
+from ..tables.cells import code_column
+from .balance import check_balance
+from .estimates import arm_effect
+from .experiment import Experiment, read_experiment
+from .learner import learn_response
+
+
+class Effects:
+    """Each arm's gain in the chance of a good outcome, on average and for any one person."""
+
+    def __init__(self, experiment: Experiment, seed: int = 0) -> None:
+        self.arms = experiment.arms[1:]
+        self.average = {
+            arm: arm_effect(experiment, at) for at, arm in enumerate(self.arms, start=1)
+        }
+        self._columns = {column.name: column for column in experiment.features}
+        self._response = learn_response(experiment, seed=seed)[0]
+
+    def predict(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """Give a column per arm. A blank or unknown value puts a row in no group of its column."""
+        coded = {
+            name: code_column(each, named_column(frame, name)).values
+            for name, each in self._columns.items()
+        }
+        return pd.DataFrame(self.gains(coded, len(frame)), frame.index, pd.Index(self.arms))
+
+    def gains(self, customers: Customers, rows: int) -> Floats:
+        """Do the same for coded rows."""
+        return self._response.compile(self._columns)(customers, np.zeros((rows, len(self.arms))))
+
+
+def learn_effects(
+    frame: pd.DataFrame,
+    *,
+    arm: str,
+    control: object,
+    outcome: str,
+    good: object,
+    features: Sequence[str] = (),
+    probability: str | None = None,
+    seed: int = 0,
+) -> Effects:
+    """Estimate who responds to which arm. With thin data, everyone gets the arm's average effect.
+
+    Args:
+        frame: A row for each person in a randomized experiment.
+        arm: The column that says what each was assigned, whether or not they took it up.
+        control: Its value for those who were assigned nothing.
+        outcome: The column that says what came of it. Rows where it is blank are left out.
+        good: Its value that is wanted.
+        features: Columns whose values were fixed before the draw. A later one biases the result.
+        probability: The column with each one's chance of the arm that they got, if chances varied.
+        seed: Deals the folds.
+
+    Raises:
+        NotRandomizedError: If the arms differ too much on the features.
+    """
+    experiment = read_experiment(frame, arm, control, outcome, good, features, probability)
+    check_balance(experiment)
+    return Effects(experiment, seed)

@@ -1,0 +1,119 @@
+"""The campaigns that have been started, and whom each has assigned to what."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+import pandas as pd
+import sqlalchemy as sql
+from pydantic import BaseModel
+from sqlalchemy.exc import IntegrityError
+
+from ...catalog import CarreError
+from ...catalog.errors import quote
+from ..campaigns.audience import DO_NOT_CONTACT
+from ..campaigns.results import read_plan
+from ..prescription import BARRED, Placement
+from .schema import Moment, assignments, campaigns
+
+_BLOCK_ROWS = 20_000
+
+
+class Campaign(BaseModel, frozen=True):
+    """A campaign that has been started."""
+
+    id: str
+    at: Moment
+    ends: Moment
+    staff: str
+
+
+class Campaigns:
+    """The part of a ledger that holds campaigns."""
+
+    def __init__(self, engine: sql.Engine) -> None:
+        self._engine = engine
+
+    def start(self, table: pd.DataFrame, ends: datetime, *, staff: str) -> Campaign:
+        """Record a plan's assignments, all or none, for the desk to follow until `ends`."""
+        plan = read_plan(table)
+        campaign = Campaign(
+            id=plan["campaign"].iloc[0], at=datetime.now(UTC), ends=ends, staff=staff
+        )
+        if campaign.ends <= campaign.at:
+            raise CarreError(f"The end date, {ends:%Y-%m-%d}, has already passed.")
+        arms = plan["arm"].astype("str").mask(plan["left_out"] == DO_NOT_CONTACT, BARRED)
+        rows = pd.DataFrame(
+            {
+                "campaign": campaign.id,
+                "customer_id": plan["id"],
+                "arm": arms,
+                "action": plan["action"],
+            }
+        )
+        rows = rows.dropna().drop_duplicates("customer_id")
+        try:
+            with self._engine.begin() as connection:
+                connection.execute(campaigns.insert().values(campaign.model_dump()))
+                for start in range(0, len(rows), _BLOCK_ROWS):
+                    block: Any = rows.iloc[start : start + _BLOCK_ROWS].astype(object)
+                    connection.execute(assignments.insert(), block.to_dict("records"))
+                _refuse_overlap(connection, campaign.id)
+        except IntegrityError:
+            raise CarreError(f"The campaign {campaign.id} has already been started.") from None
+        return campaign
+
+    def stop(self, campaign_id: str) -> None:
+        """End a running campaign now. Its assignments stay on record."""
+        ending = campaigns.update().where(campaigns.c.id == campaign_id, _is_running())
+        with self._engine.begin() as connection:
+            if not connection.execute(ending.values(ends=datetime.now(UTC))).rowcount:
+                raise CarreError(f"No campaign {quote(campaign_id)} is running.")
+
+    def all(self) -> list[Campaign]:
+        """List every campaign, oldest first."""
+        return [
+            Campaign(**row._mapping)
+            for row in self._rows(campaigns.select().order_by(campaigns.c.at))
+        ]
+
+    def placement(self, customer_id: str) -> Placement | None:
+        """Give a customer's place in a campaign that is in force, if they have one."""
+        rows = self._rows(_in_force().where(assignments.c.customer_id == customer_id))
+        places = (Placement(campaign=row.campaign, arm=row.arm, action=row.action) for row in rows)
+        return max(places, key=lambda place: place.arm == BARRED, default=None)
+
+    def placements(self) -> pd.DataFrame:
+        """Give every place that is in force: `customer_id`, `campaign`, `arm` and `action`."""
+        return pd.DataFrame(self._rows(_in_force()), columns=assignments.c.keys(), dtype="str")
+
+    def _rows(self, query: sql.Select[Any]) -> list[Any]:
+        with self._engine.connect() as connection:
+            return [*connection.execute(query)]
+
+
+def _is_running() -> sql.ColumnElement[bool]:
+    return campaigns.c.ends > datetime.now(UTC)
+
+
+def _in_force() -> sql.Select[Any]:
+    """Select running campaigns' rows, and the last do-not-contact list, which outlives its own."""
+    running = sql.select(campaigns.c.id).where(_is_running())
+    latest = sql.select(campaigns.c.id).order_by(campaigns.c.at.desc()).limit(1).scalar_subquery()
+    is_barred = (assignments.c.campaign == latest) & (assignments.c.arm == BARRED)
+    return assignments.select().where(assignments.c.campaign.in_(running) | is_barred)
+
+
+def _refuse_overlap(connection: sql.Connection, campaign_id: str) -> None:
+    own = assignments.alias()
+    drawn = sql.select(own.c.customer_id).where(own.c.campaign == campaign_id, own.c.arm != BARRED)
+    running = sql.select(campaigns.c.id).where(_is_running(), campaigns.c.id != campaign_id)
+    elsewhere = assignments.select().where(
+        assignments.c.campaign.in_(running),
+        assignments.c.arm != BARRED,
+        assignments.c.customer_id.in_(drawn),
+    )
+    if clash := connection.execute(elsewhere.limit(1)).first():
+        raise CarreError(
+            f"{quote(clash.customer_id)} is already in the running campaign {clash.campaign}. "
+            "Plan again with this ledger, or stop that campaign."
+        )

@@ -1,0 +1,77 @@
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from carre.catalog import sample_customers
+from carre.engine import Advisor, Ledger, read_table
+
+
+@pytest.fixture
+def book(advisor):
+    advisor.save("advisor")
+    frame = sample_customers(3_000, seed=8).drop(columns="Churn")
+    frame["customerID"] = [f"{n:05}" if n % 2 else f"={n}" for n in range(len(frame))]
+    frame.to_csv("book.csv", index=False)
+    return frame
+
+
+PLAN = ["campaign", "plan", "book.csv", "--advisor", "advisor", "--budget", 9_000, "--seed", 1]
+
+
+@pytest.mark.parametrize("name", ["plan.csv", "plan.xlsx", "plan.parquet", "plan.jsonl"])
+def test_plan_start_report_and_learn(carre, book, name):
+    Path("barred.txt").write_text("1\n3\n00005\nnobody\n")
+    options = ["--holdout", 0.3, "--do-not-contact", "barred.txt", "--cap", "a_tech_support=20"]
+    summary = carre(*PLAN, *options, "-o", name, "--json").json
+    assert summary["left_out"]["on the do-not-contact list"] == 3
+    assert summary["unknown_do_not_contact"] == 1
+    assert summary["detectable_effect"] > 0
+    assert not Path(".carre").exists()
+
+    assert carre("campaign", "start", name).out.strip() == summary["campaign"]
+    assert {*Ledger().campaigns.placements()["customer_id"]} <= {*book["customerID"]}
+    assert "started campaign" in carre(*PLAN, "-o", name, status=2).err
+
+    left = np.random.default_rng(0).random(len(book)) < read_table(name)["risk"].astype(float)
+    book.assign(Churn=np.where(left, "Yes", "No")).to_csv("later.csv", index=False)
+    given = [name, "--advisor", "advisor", "--outcomes", "later.csv"]
+    report = carre("campaign", "report", *given, "--json", "--html", "report.html").json
+    assert abs(report["overall"]["effect"]) < report["overall"]["high"] - report["overall"]["low"]
+    assert report["effects"]["A_PAYMENT_AUTOPAY"]["acceptance"] == 0
+    assert "balanced on 15 columns" in Path("report.html").read_text()
+    assert "Drop now" in carre("campaign", "learn", *given, "-o", "learned").out
+    assert "measured" in {*Advisor.load("learned").prescribe(book)["evidence"]}
+
+
+def test_the_plan_is_shown_with_its_bound_and_its_curve(carre, book):
+    shown = carre(*PLAN, "-o", "plan.csv", "--html", "plan.html").out
+    for words in ["Spend if all accept", "Upper bound", "could detect", "riskiest first"]:
+        assert words in shown
+    assert "<img" in Path("plan.html").read_text()
+    assert len(pd.read_csv("plan.csv")) == len(book)
+
+
+def test_mistakes_get_one_message(carre, book):
+    carre(*PLAN, "-o", "plan.csv")
+    for arguments, said in [
+        ([*PLAN, "-o", "book.csv"], "also the input"),
+        ([*PLAN, "-o", "p.csv", "--cap", "A_TECH_SUPPORT"], "ACTION=N"),
+        ([*PLAN, "-o", "p.csv", "--html", "book.csv"], "end it in .html"),
+        (["campaign", "start", "book.csv"], "not a plan"),
+        (["campaign", "start", "plan.csv", "--ends", "2020-01-01"], "already passed"),
+        (["campaign", "stop", "c-1"], "No campaign"),
+        (["campaign", "report", "plan.csv"], "--outcomes"),
+    ]:
+        assert said in carre(*arguments, status=2).err
+
+
+def test_the_campaign_suite_ranks_the_oracle_first(carre):
+    worlds = carre("eval", "campaign", "--pilots", 1, "--rows", 3_000, "--json").json["worlds"]
+    for found in worlds.values():
+        rivals = ["paper's policy", "riskiest first", "learned plan"]
+        assert found["oracle"] >= max(found[each] for each in rivals)
+    assert worlds["playbook is true"]["oracle"] == pytest.approx(
+        worlds["playbook is true"]["unlearned plan"]
+    )
