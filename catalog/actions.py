@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Annotated, Any, Self
 
 import numpy as np
-from pydantic import Field, NonNegativeFloat, PositiveFloat, model_validator
+from pydantic import Field, NonNegativeFloat, PositiveFloat, WithJsonSchema, model_validator
 
 from .columns import Category, Column, Values
 from .conditions import Condition
@@ -14,6 +14,11 @@ from .spelling import plain_number
 
 NO_ACTION = "NONE"
 """What stands in place of an action's id when no offer should be made."""
+
+MOST_ACTIONS = 10_000
+"""In one playbook, variants included."""
+
+_VARIANTS_SCHEMA = {"type": "array", "items": {"type": "object", "required": ["id"]}}
 
 Share = Annotated[float, Field(ge=0, le=1)]
 
@@ -73,10 +78,14 @@ class Amount(Declared):
         self._require_one_of("amount", "column")
         return self
 
+    @property
+    def factor(self) -> float:
+        """The amount or, if it has a column, what that is multiplied by."""
+        return (1 if self.amount is None else self.amount) * self.periods * self.share
+
     def of(self, customers: Mapping[str, Values]) -> Values | float:
         """Give the amount for coded customers."""
-        base = customers[self.column] if self.column else self.amount or 0.0
-        return base * (self.periods * self.share)
+        return customers[self.column] * self.factor if self.column else self.factor
 
 
 class Price(Amount):
@@ -116,6 +125,26 @@ class Action(Declared):
     """The share of customers who accept. Needed by the `net_value` policy."""
     cost: PositiveFloat | None = None
     """The cost relative to other actions. The `risk_drop` policy penalises it."""
+    variants: Annotated[tuple["Action", ...], WithJsonSchema(_VARIANTS_SCHEMA)] = ()
+    """Other versions, such as tiers of a discount. Each has an id, and the keys that differ."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _hand_keys_down(cls, data: Any) -> Any:
+        if not isinstance(data, dict) or not isinstance(data.get("variants"), list | tuple):
+            return data
+        own = {"id", "words", "variants"}
+        shared = {key: value for key, value in data.items() if key not in own}
+        variants = [shared | each if isinstance(each, dict) else each for each in data["variants"]]
+        return data | {"variants": variants}
+
+    @model_validator(mode="after")
+    def _check_variants(self) -> Self:
+        for position, variant in enumerate(self.variants):
+            if variant.variants or variant.family != self.family:
+                message = "A variant keeps its action's family, and has no variants of its own."
+                raise MistakeError(message, "variants", position)
+        return self
 
     @model_validator(mode="after")
     def _check_effect(self) -> Self:

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import yaml
-from bs4.dammit import UnicodeDammit
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
@@ -14,18 +13,25 @@ from .errors import PlaybookError, quote, suggest
 
 MOST_VALUES = 500_000
 """The most values in a playbook, counting each use of a YAML alias."""
-MOST_BYTES = 2_000_000
+MOST_BYTES = 5_000_000
 _DEEPEST = 20
 _MOST_REPORTED = 10
+_TOO_MUCH = f"A playbook may hold {MOST_VALUES:,} values, nested at most {_DEEPEST} deep."
 
 _BUILT_IN = {path.stem: path for path in sorted(Path(__file__).parent.glob("playbooks/*.yaml"))}
 _Model = TypeVar("_Model", bound=BaseModel)
 
 
-def decode(raw: bytes) -> str:
-    """Turn a file's bytes into text, whether it was saved as UTF-8, UTF-16 or Latin-1."""
-    encodings = ["utf-8", "windows-1252", "latin-1"]
-    return UnicodeDammit(raw, user_encodings=encodings).unicode_markup or ""
+def encoding_of(raw: bytes) -> str:
+    """Tell whether some bytes are UTF-8, UTF-16 or Latin-1."""
+    if raw.isascii():
+        return "utf-8"
+    from bs4.dammit import UnicodeDammit
+
+    return (
+        UnicodeDammit(raw, user_encodings=["utf-8", "windows-1252", "latin-1"]).original_encoding
+        or "utf-8"
+    )
 
 
 def playbook_file(source: str | PathLike[str]) -> Path:
@@ -47,16 +53,19 @@ def load_yaml(path: Path, model: type[_Model]) -> _Model:
         raise PlaybookError(
             f"{path} is too large for a playbook: the limit is {MOST_BYTES:,} bytes."
         )
-    lines: dict[Place, int] = {}
+    lines: dict[Place, int] = {(): 1}
     try:
         # The base loader leaves every scalar as text and the model gives it its type, so that
         # an unquoted `No` or `007` stays what was written.
-        root = yaml.compose(decode(path.read_bytes()), Loader=yaml.BaseLoader)
+        raw = path.read_bytes()
+        text = raw.decode(encoding_of(raw), "replace")
+        _refuse_depth(text)
+        root = yaml.compose(text, Loader=yaml.CBaseLoader)
         if not isinstance(root, yaml.MappingNode):
             raise PlaybookError(f"{path} is not a playbook: it should start with `name: ...`.")
         lines[()] = root.start_mark.line + 1
         return model.model_validate(_plain(root, (), lines))
-    except (yaml.YAMLError, RecursionError) as error:
+    except yaml.YAMLError as error:
         raise PlaybookError(_describe_syntax(path, error)) from None
     except MistakeError as mistake:
         raise PlaybookError(f"{path}, {_locate(mistake.place, lines)}: {mistake}") from None
@@ -65,11 +74,21 @@ def load_yaml(path: Path, model: type[_Model]) -> _Model:
         raise PlaybookError("\n".join(f"{path}, {mistake}" for mistake in found)) from None
 
 
+def _refuse_depth(text: str) -> None:
+    """Look before the C loader does, as deep nesting would overflow its stack."""
+    depth = 0
+    for event in yaml.parse(text, Loader=yaml.CBaseLoader):
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(
+            event, yaml.CollectionEndEvent
+        )
+        if depth > _DEEPEST:
+            raise MistakeError(_TOO_MUCH)
+
+
 def _plain(node: yaml.Node, place: Place, lines: dict[Place, int]) -> Any:
     """Turn a YAML node into lists, dicts and text, noting in `lines` where each part stands."""
     if len(lines) > MOST_VALUES or len(place) > _DEEPEST:
-        message = f"A playbook may hold {MOST_VALUES:,} values, nested at most {_DEEPEST} deep."
-        raise MistakeError(message, *place[:1])
+        raise MistakeError(_TOO_MUCH, *place[:1])
     if isinstance(node, yaml.ScalarNode):
         return None if not node.style and node.value in {"", "~", "null"} else node.value
     if isinstance(node, yaml.SequenceNode):

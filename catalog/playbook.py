@@ -2,7 +2,7 @@
 
 from functools import cached_property
 from os import PathLike
-from typing import Annotated, Literal, Self, get_args
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import Field, model_validator
 
@@ -46,7 +46,8 @@ class Playbook(Declared):
     risk_model: ModelKind = "additive"
     columns: Annotated[tuple[Column, ...], Field(min_length=1, max_length=MOST_COLUMNS)]
     dependencies: tuple[Dependency, ...] = ()
-    actions: Annotated[tuple[Action, ...], Field(min_length=1)]
+    main_actions: Annotated[tuple[Action, ...], Field(min_length=1, alias="actions")]
+    """What can be offered. Each may have variants."""
     reasons: Annotated[tuple[Reason, ...], Field(min_length=1)]
     """In priority order."""
     phrases: tuple[Phrase, ...] = ()
@@ -70,17 +71,31 @@ class Playbook(Declared):
         """
         return load_yaml(playbook_file(source), cls)
 
+    def replaced(self, **fields: Any) -> Self:
+        """Give a copy with other fields, unchecked. Nothing that was worked out is carried over."""
+        kept: Any = {name: getattr(self, name) for name in type(self).model_fields}
+        return self.model_construct(**kept | fields)
+
     def with_model(self, kind: str) -> Self:
         """Give this playbook with another kind of risk model."""
         kinds = get_args(ModelKind)
         if kind not in kinds:
             raise CarreError(f"Unknown risk model {quote(kind)}. {suggest(str(kind), kinds)}")
-        return self.model_copy(update={"risk_model": kind})
+        return self.replaced(risk_model=kind)
 
     @cached_property
     def inputs(self) -> dict[str, Column]:
         """The columns that carre may use, by name: all but the protected ones."""
         return {column.name: column for column in self.columns if not column.protected}
+
+    @cached_property
+    def actions(self) -> tuple[Action, ...]:
+        """Everything that can be offered: each main action, followed by its variants."""
+        return tuple(each for action in self.main_actions for each in (action, *action.variants))
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {action.id.casefold(): position for position, action in enumerate(self.actions)}
 
     @cached_property
     def levers(self) -> dict[str, Column]:
@@ -112,11 +127,14 @@ class Playbook(Declared):
 
     def action(self, action_id: str) -> Action:
         """Give the action with this id, in any letter case."""
-        for action in self.actions:
-            if action.id.casefold() == action_id.strip().casefold():
-                return action
-        hint = suggest(action_id, (action.id for action in self.actions))
-        raise CarreError(f"Unknown action {quote(action_id)}. {hint}")
+        return self.actions[self.position(action_id)]
+
+    def position(self, action_id: str) -> int:
+        """Give the place in `actions` of the one with this id, in any letter case."""
+        if (position := self._positions.get(action_id.strip().casefold())) is None:
+            hint = suggest(action_id, (action.id for action in self.actions))
+            raise CarreError(f"Unknown action {quote(action_id)}. {hint}")
+        return position
 
     def reason(self, reason_id: str) -> Reason:
         """Give the reason with this id, in any letter case."""

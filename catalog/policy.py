@@ -27,6 +27,8 @@ class Retrieval(Declared):
         PlainValidator(read_candidates, json_schema_input_type=Literal["all"] | int),
     ] = "all"
     """Every action, or this many of those nearest to the customer's query."""
+    flat: bool = False
+    """Takes the nearest documents as the CARRE paper does, and not one from each family first."""
     query: Text | None = None
     """Describes a customer to the index. `{Name}` is the customer's value."""
     model: Text = "sentence-transformers/all-MiniLM-L6-v2"

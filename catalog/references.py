@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import product
 from typing import TYPE_CHECKING
 
-from .actions import Action, Amount, Change
+from .actions import MOST_ACTIONS, Action, Amount, Change
 from .columns import MOST_LEVELS_IN_ALL, Category
 from .conditions import Condition
 from .declared import MistakeError, inside, refuse_repeats
@@ -22,11 +22,8 @@ if TYPE_CHECKING:
 def check_references(playbook: "Playbook") -> None:
     """Raise a `MistakeError` at the first name that is repeated or leads nowhere."""
     _check_columns(playbook)
-    refuse_repeats((fold(action.id) for action in playbook.actions), "action's id", "actions")
     refuse_repeats((fold(reason.id) for reason in playbook.reasons), "reason's id", "reasons")
-    for position, action in enumerate(playbook.actions):
-        with inside("actions", position):
-            _check_action(playbook, action)
+    _check_actions(playbook)
     for position, reason in enumerate(playbook.reasons):
         with inside("reasons", position):
             _check_reason(playbook, reason)
@@ -69,6 +66,20 @@ def _check_columns(playbook: "Playbook") -> None:
         raise MistakeError(f"A playbook may have up to {MOST_LEVERS} levers.", "columns")
     if not playbook.inputs:
         raise MistakeError("Every column is protected, which leaves nothing to model.", "columns")
+
+
+def _check_actions(playbook: "Playbook") -> None:
+    if len(playbook.actions) > MOST_ACTIONS:
+        raise MistakeError(f"A playbook may have up to {MOST_ACTIONS:,} actions.", "actions")
+    seen: set[str] = set()
+    for position, main in enumerate(playbook.main_actions):
+        spots = [(), *(("variants", at) for at in range(len(main.variants)))]
+        for place, action in zip(spots, (main, *main.variants), strict=True):
+            with inside("actions", position, *place):
+                if fold(action.id) in seen:
+                    raise MistakeError("This repeats an earlier action's id. Rename or remove one.")
+                seen.add(fold(action.id))
+                _check_action(playbook, action)
 
 
 def _check_action(playbook: "Playbook", action: Action) -> None:

@@ -11,6 +11,8 @@ from .prescription import Offer, Prescription
 from .recourse.answers import Recourse, Route
 from .risk.quality import Quality
 from .risk.validation import Validation, cross_validate
+from .spark import prescribe_spark
+from .streaming import prescribe_file
 from .summary import Summary, summarise
 from .tables.reading import read_table
 from .tables.writing import write_table
@@ -52,6 +54,8 @@ __all__ = [
     "learn_effects",
     "learn_from_campaign",
     "plan_campaign",
+    "prescribe_file",
+    "prescribe_spark",
     "read_table",
     "summarise",
     "write_table",

@@ -223,6 +223,13 @@ class Advisor:
             for name, column in self.playbook.inputs.items()
         }
 
+    def scripts(self, record: Record, actions: Collection[str]) -> dict[str, str | None]:
+        """Give the words to say for each of some actions that a customer is eligible for."""
+        customer = self._trusted(record)
+        return {
+            each: self.stages.script(customer, self.playbook.position(each)) for each in actions
+        }
+
     def query(self, record: Record) -> str:
         """Describe a customer in the words of the playbook's retrieval query."""
         return self.stages.index.queries(self._trusted(record))[0][0]

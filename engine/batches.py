@@ -22,6 +22,8 @@ _Result = TypeVar("_Result")
 
 # Customers times actions in a block. It bounds memory, and suits the processor's cache.
 _BLOCK_CELLS = 200_000
+# With thousands of actions, a smaller block would be all Python.
+_FEWEST_BLOCK_ROWS = 512
 
 
 def prescribe_book(
@@ -32,10 +34,10 @@ def prescribe_book(
     def prescribe(customers: Customers, _start: int) -> tuple[Any, ...]:
         decision, reasons = stages.decide(customers, candidates), stages.rules.classify(customers)
         outcomes = decision.simulation
-        words = stages.explainer(customers, reasons, decision) if explain else []
+        words = stages.explainer(customers, reasons, decision) if explain else None
         drop, score = decision.chosen(outcomes.risk_drop), decision.chosen(outcomes.score)
         numbers = (outcomes.risk, reasons, decision.action, drop, score, decision.evidence)
-        return (*numbers, pa.array(words, pa.large_string()))
+        return (*numbers, words)
 
     *numbers, words = zip(*_blocks(prescribe, stages, book, progress), strict=True)
     risk, reason, action, drop, score, evidence = map(np.concatenate, numbers)
@@ -110,7 +112,7 @@ def _blocks(
     book: Book,
     progress: Progress | None = None,
 ) -> Iterator[_Result]:
-    step = max(_BLOCK_CELLS // len(stages.playbook.actions), 1)
+    step = max(_BLOCK_CELLS // len(stages.playbook.actions), _FEWEST_BLOCK_ROWS)
     starts = range(0, max(book.size, 1), step)
 
     def run(start: int) -> _Result:

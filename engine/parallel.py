@@ -23,6 +23,15 @@ def spread(
     return (map if rows < _FEWEST_ROWS else in_order)(work, items)
 
 
+def ahead(items: Iterator[_Item]) -> Iterator[_Item]:
+    """Make each next item on another thread, while the caller works on the last."""
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(next, items, None)
+        while (item := coming.result()) is not None:
+            coming = pool.submit(next, items, None)
+            yield item
+
+
 def in_order(work: Callable[[_Item], _Result], items: Iterable[_Item]) -> Iterator[_Result]:
     """Map on threads, taking items only as there is room, so that memory stays bounded."""
     if current_thread().name.startswith(_NAME):

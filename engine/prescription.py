@@ -7,6 +7,8 @@ from pydantic import BaseModel, computed_field
 from ..catalog import NO_ACTION
 from .offers.simulation import Evidence
 
+MOST_SHOWN = 12
+
 Wording = Literal["built-in", "model", "repaired", "replaced"]
 """Who wrote an explanation: carre; a model, at once or at its second try; or carre, in place of
 a model that failed."""
@@ -25,16 +27,12 @@ class ModelReason(BaseModel, frozen=True):
     """Why there was no reply."""
 
 
-BARRED = "do_not_contact"
-"""Stands in place of an arm, for one who is on a campaign's do-not-contact list."""
-
-
 class Placement(BaseModel, frozen=True):
-    """A customer's place in a campaign."""
+    """A customer's place in a campaign, or on the do-not-contact list."""
 
-    campaign: str
+    campaign: str | None = None
     arm: Literal["planned", "explore", "control", "do_not_contact"]
-    action: str
+    action: str = NO_ACTION
     """The offer that they were assigned, or `NONE`."""
 
     @computed_field
@@ -44,7 +42,7 @@ class Placement(BaseModel, frozen=True):
         return {
             "control": "They are in a campaign's control group: make an offer only if they ask to "
             "leave. It will be recorded as a crossover.",
-            BARRED: "They are on the do-not-contact list: help if they call, but do not call them.",
+            "do_not_contact": "They are on the do-not-contact list: never call them first.",
         }.get(self.arm, "A running campaign has chosen which offer to try first.")
 
 
@@ -92,6 +90,11 @@ class Prescription(BaseModel, frozen=True):
     already_left: bool | None = False
     """None when the target column holds a value that the playbook does not know."""
     problem: str | None = None
+
+    @property
+    def leading_offers(self) -> list[Offer]:
+        """As many of the offers as staff can take in. The one to make is always among them."""
+        return [o for at, o in enumerate(self.offers) if at < MOST_SHOWN or o.action == self.action]
 
     @property
     def offer(self) -> Offer | None:

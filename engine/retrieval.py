@@ -12,10 +12,14 @@ from numpy.typing import NDArray
 
 from ..catalog import Action, CarreError, Category, Column, Playbook
 from ..catalog.templates import fill, places
-from .tables.book import Customers, size_of
+from .tables.book import Customers, distinct_rows, size_of
 
 _MOST_REMEMBERED = 50_000
+# More than two similarities can differ by.
+_AHEAD = 3
 _EMBEDDING = Lock()
+
+Mask = NDArray[np.bool_]
 
 
 @cache
@@ -71,7 +75,7 @@ class ActionIndex:
     ) -> list[tuple[Action, float]]:
         """Give the actions nearest to a text with their similarities, from all or some ids."""
         actions = self.playbook.actions
-        named = {actions.index(self.playbook.action(each)) for each in among or ()}
+        named = {self.playbook.position(each) for each in among or ()}
         [scores], [positions] = self.search([query], k, among=None if among is None else named)
         return [(actions[at], score) for at, score in zip(positions, scores.tolist(), strict=True)]
 
@@ -82,33 +86,52 @@ class ActionIndex:
             raise CarreError(f"The playbook {self.playbook.name} has no retrieval query. Add one.")
         columns = self.playbook.inputs
         rounded = {name: _coarsen(columns[name], customers[name]) for name in places(template)}
-        whose = np.zeros(size_of(customers), np.intp)
-        for values in rounded.values():
-            codes, distinct = pd.factorize(values, use_na_sentinel=False)
-            whose = pd.factorize(whose * len(distinct) + codes)[0]
-        examples = np.empty(whose.max(initial=-1) + 1, np.intp)
-        examples[whose] = np.arange(len(whose))
+        whose, examples = distinct_rows([*rounded.values()] or [np.zeros(size_of(customers))])
 
         def query(row: int) -> str:
             return fill(template, lambda name: _word(columns[name], rounded[name][row]))
 
         return [query(row) for row in examples.tolist()], whose
 
-    def shortlist(self, customers: Customers, k: int) -> NDArray[np.bool_]:
-        """Tell, with a row per action, which are among each customer's `k` nearest."""
+    def shortlist(self, customers: Customers, k: int, is_open: Mask) -> Mask:
+        """Tell, with a row per action, which are candidates for each customer.
+
+        An action and its variants are one candidate, so that near twins cannot crowd the rest
+        out. The nearest open one of each family comes before any second. A `flat` playbook
+        takes the `k` nearest documents, open or not.
+        """
         queries, whose = self.queries(customers)
-        chosen = np.zeros((len(self.playbook.actions), len(queries)), bool)
-        np.put_along_axis(chosen, self.search(queries, k)[1].T, True, axis=0)
-        return chosen.take(whose, axis=1)
+        if self.playbook.retrieval.flat:
+            chosen = np.zeros((len(self.playbook.actions), len(queries)), bool)
+            np.put_along_axis(chosen, self.search(queries, k)[1].T, True, axis=0)
+            return chosen.take(whose, axis=1)
+
+        mains = self.playbook.main_actions
+        sizes = [1 + len(action.variants) for action in mains]
+        starts = np.cumsum([0, *sizes[:-1]], dtype=np.intp)
+        with self._lock:
+            vectors = self._embed(queries).reshape(len(queries), self._documents.shape[1])
+        nearness = np.maximum.reduceat(self._documents @ vectors.T, starts).take(whose, axis=1)
+        nearness[~np.logical_or.reduceat(is_open, starts)] = -np.inf
+        families = pd.Series([action.family for action in mains])
+        for members in families.groupby(families).indices.values():
+            nearness[members[nearness[members].argmax(axis=0)], np.arange(len(whose))] += _AHEAD
+        chosen = np.zeros(nearness.shape, bool)
+        np.put_along_axis(chosen, np.argsort(-nearness, axis=0, kind="stable")[:k], True, axis=0)
+        return chosen.repeat(sizes, axis=0)
+
+    @cached_property
+    def _documents(self) -> NDArray[np.float32]:
+        """A vector for each action."""
+        documents = [action.document for action in self.playbook.actions]
+        return embed(documents, self.playbook.retrieval.model)
 
     @cached_property
     def _index(self) -> Any:
         import faiss
 
-        documents = [action.document for action in self.playbook.actions]
-        vectors = embed(documents, self.playbook.retrieval.model)
-        index: Any = faiss.IndexFlatIP(vectors.shape[1])
-        index.add(vectors)
+        index: Any = faiss.IndexFlatIP(self._documents.shape[1])
+        index.add(self._documents)
         return index
 
     def _embed(self, queries: Sequence[str]) -> NDArray[np.float32]:

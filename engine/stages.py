@@ -38,19 +38,19 @@ class Stages:
         self, customers: Customers, candidates: Candidates, without: Collection[str] = ()
     ) -> Decision:
         """Shortlist, simulate and choose, passing over the actions with the ids in `without`."""
-        allowed = True
+        simulation, allowed = self.simulator(customers), ~self._among(without) if without else True
         if not isinstance(candidates, str | int):
-            allowed = self._among(candidates)
+            allowed = self._among(candidates) & allowed
         elif isinstance(candidates, int) and candidates < len(self.playbook.actions):
-            allowed = self.index.shortlist(customers, candidates)
-        if without:
-            allowed = ~self._among(without) & allowed
-        return Decision.among(self.simulator(customers), allowed)
+            allowed = (
+                self.index.shortlist(customers, candidates, simulation.eligible & allowed) & allowed
+            )
+        return Decision.among(simulation, allowed)
 
     def insist(self, decision: Decision, action_id: str) -> Decision:
         """Make one customer's decision a named offer, if they are eligible for it."""
         action = self.playbook.action(action_id)
-        position = self.playbook.actions.index(action)
+        position = self.playbook.position(action_id)
         if not decision.simulation.eligible.item(position):
             rule = " and ".join(map(str, action.eligible))
             raise CarreError(
@@ -59,8 +59,9 @@ class Stages:
         return decision if decision.action.item() == position else decision.insisting_on(position)
 
     def _among(self, action_ids: Collection[str]) -> NDArray[np.bool_]:
-        named = {self.playbook.action(each).id for each in action_ids if each != NO_ACTION}
-        return np.array([[action.id in named] for action in self.playbook.actions])
+        named = np.zeros((len(self.playbook.actions), 1), bool)
+        named[[self.playbook.position(each) for each in action_ids if each != NO_ACTION]] = True
+        return named
 
     def offers(self, decision: Decision) -> list[Offer]:
         """List one customer's open offers, best first."""
@@ -77,22 +78,26 @@ class Stages:
             for at in decision.ranking()
         ]
 
+    def script(self, customer: Customers, position: int) -> str | None:
+        """Give the words to say to one customer about an action."""
+        action, changed = (
+            self.playbook.actions[position],
+            self.simulator.changed(position, customer),
+        )
+        return write_script(self.playbook, action, customer, changed)
+
     def prescription(self, customer: Customers, decision: Decision) -> Prescription:
         """Give one customer's decision its reason and its words."""
         reasons, chosen = self.rules.classify(customer), decision.action.item()
         action_id, script = NO_ACTION, None
         if chosen != NO_OFFER:
-            action, changed = (
-                self.playbook.actions[chosen],
-                self.simulator.changed(chosen, customer),
-            )
-            action_id, script = action.id, write_script(self.playbook, action, customer, changed)
+            action_id, script = self.playbook.actions[chosen].id, self.script(customer, chosen)
         return Prescription(
             risk=decision.simulation.risk.item(),
             reason=self.playbook.reasons[reasons.item()].id,
             conditions=self.rules.evidence(reasons.item(), customer),
             action=action_id,
             offers=self.offers(decision),
-            explanation=self.explainer(customer, reasons, decision)[0],
+            explanation=self.explainer.one(customer, reasons, decision),
             script=script,
         )

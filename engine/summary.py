@@ -1,16 +1,25 @@
 """The totals of a prescription table."""
 
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from numpy.typing import NDArray
 from pydantic import BaseModel
 
-from ..catalog import NO_ACTION, NetValue
+from ..catalog import NO_ACTION, NetValue, Playbook
 from ..catalog.sample import is_synthetic
 from .advisor import Advisor
 from .offers.simulation import Evidence
 
 _MOST_PROBLEMS = 5
+_PROBLEMS_A_PART = 100
+_KEYS = ["action", "evidence", "reason"]
+_FIGURES = ["risk", "risk_drop", "score"]
 
 
 class OfferTotal(BaseModel, frozen=True):
@@ -62,37 +71,70 @@ def is_current(prescriptions: pd.DataFrame) -> NDArray[np.bool_]:
 
 def summarise(prescriptions: pd.DataFrame, advisor: Advisor) -> Summary:
     """Total the result of `Advisor.prescribe`."""
-    trusted = prescriptions["problem"].isna()
-    left = prescriptions.get("already_left", trusted & False)[trusted]
-    figures = prescriptions[["risk", "reason", "action", "risk_drop", "score", "evidence"]]
-    current = figures[is_current(prescriptions)]
-    offered = current[current["action"] != NO_ACTION]
-    offers = offered.groupby(["action", "evidence"], as_index=False).agg(
-        customers=("score", "size"),
-        mean_risk_drop=("risk_drop", "mean"),
-        total_score=("score", "sum"),
-    )
-    reasons = current.groupby("reason", as_index=False).agg(
-        customers=("risk", "size"), mean_risk=("risk", "mean")
-    )
-    policy = advisor.playbook.policy
-    first_ids = prescriptions[advisor.playbook.id].head(1)
-    in_money = isinstance(policy, NetValue)
-    return Summary.model_validate(
-        {
+    return Tally.total([Tally.of(prescriptions, advisor.playbook)], advisor)
+
+
+@dataclass(frozen=True)
+class Tally:
+    """The counts and sums of some prescriptions, which add up from part to part."""
+
+    counts: Counter[str]
+    sums: pd.DataFrame
+    problems: Counter[Any]
+
+    @classmethod
+    def of(cls, prescriptions: pd.DataFrame, playbook: Playbook) -> "Tally":
+        """Tally one table."""
+        trusted = prescriptions["problem"].isna()
+        left = prescriptions.get("already_left", trusted & False)[trusted]
+        counts = {
             "rows": len(prescriptions),
-            "current": len(current),
             "already_left": left.sum(),
             "status_unknown": left.isna().sum(),
             "untrusted": (~trusted).sum(),
-            "expected_leavers": current["risk"].sum(),
-            "offers": offers.sort_values("customers", ascending=False).to_dict("records"),
-            "reasons": reasons.sort_values("mean_risk", ascending=False).to_dict("records"),
-            "net_value": dict(offers.groupby("evidence")["total_score"].sum())
-            if in_money
-            else None,
-            "illustrative": in_money and policy.illustrative,
-            "synthetic": advisor.training.synthetic or any(map(is_synthetic, first_ids)),
-            "problems": prescriptions["problem"].value_counts().head(_MOST_PROBLEMS).to_dict(),
+            "synthetic": any(map(is_synthetic, prescriptions[playbook.id].head(1))),
         }
-    )
+        table = pa.Table.from_pandas(
+            prescriptions[[*_KEYS, *_FIGURES]], preserve_index=False, nthreads=1
+        )
+        groups = table.filter(is_current(prescriptions)).group_by(_KEYS, use_threads=False)
+        sums = groups.aggregate([([], "count_all"), *((name, "sum") for name in _FIGURES)])
+        problems = prescriptions["problem"][~trusted].value_counts().head(_PROBLEMS_A_PART)
+        return cls(Counter(counts), sums.to_pandas(), Counter(problems.to_dict()))
+
+    @staticmethod
+    def total(tallies: Sequence["Tally"], advisor: Advisor) -> Summary:
+        """Add tallies up."""
+        counts = sum((each.counts for each in tallies), Counter())
+        problems = sum((each.problems for each in tallies), Counter())
+        sums = pd.concat(each.sums for each in tallies).rename(
+            columns={"count_all": "customers", "score_sum": "total_score"}
+        )
+        offers = (
+            sums[sums["action"] != NO_ACTION]
+            .groupby(["action", "evidence"], as_index=False)
+            .sum(numeric_only=True)
+        )
+        offers["mean_risk_drop"] = offers["risk_drop_sum"] / offers["customers"]
+        reasons = sums.groupby("reason", as_index=False).sum(numeric_only=True)
+        reasons["mean_risk"] = reasons["risk_sum"] / reasons["customers"]
+        policy = advisor.playbook.policy
+        in_money = isinstance(policy, NetValue)
+        return Summary.model_validate(
+            {
+                **{
+                    name: counts[name]
+                    for name in ("rows", "already_left", "status_unknown", "untrusted")
+                },
+                "current": sums["customers"].sum(),
+                "expected_leavers": sums["risk_sum"].sum(),
+                "offers": offers.sort_values("customers", ascending=False).to_dict("records"),
+                "reasons": reasons.sort_values("mean_risk", ascending=False).to_dict("records"),
+                "net_value": dict(offers.groupby("evidence")["total_score"].sum())
+                if in_money
+                else None,
+                "illustrative": in_money and policy.illustrative,
+                "synthetic": advisor.training.synthetic or counts["synthetic"] > 0,
+                "problems": dict(problems.most_common(_MOST_PROBLEMS)),
+            }
+        )

@@ -46,7 +46,10 @@ def plan_findings(plan: Plan, playbook: Playbook) -> Findings:
     plot = Plot(title=title, kind="lines", series=series, x_title="Budget", y_title="Net value")
     warnings = [ILLUSTRATIVE] * summary.illustrative
     if strangers := summary.unknown_do_not_contact:
-        warnings.append(f"{strangers:,} on the do-not-contact list are not in the table.")
+        warnings.append(
+            f"Ids on the do-not-contact list that are not in the table: {strangers:,}. The plan "
+            "cannot carry them, so add the list with `carre campaign do-not-contact`."
+        )
     return Findings(
         tables=[x for x in tables if x.rows], plots=[plot] * bool(budgets), warnings=warnings
     )
@@ -89,25 +92,32 @@ def report_findings(report: CampaignReport) -> Findings:
         rows=priced,
         note="Acceptance is known only from the ledger that the campaign was started in.",
     )
-    curves = [
-        Series(name=arm, x=TENTHS.tolist(), values=x.uplift) for arm, x in arms.items() if x.uplift
+    curves = {
+        "Gain": {arm: x.uplift for arm, x in arms.items() if x.uplift},
+        "Net value for each offer": {
+            arm: x.value_curve for arm, x in arms.items() if x.value_curve
+        },
+    }
+    plots = [
+        Plot(
+            title=f"{what} among those most likely to respond, on held-out rows",
+            kind="lines",
+            series=[Series(name=arm, x=TENTHS.tolist(), values=x) for arm, x in by_arm.items()],
+            x_title="Share reached",
+            y_title=what,
+        )
+        for what, by_arm in curves.items()
+        if by_arm
     ]
-    plot = Plot(
-        title="Gain among those most likely to respond, on held-out rows",
-        kind="lines",
-        series=curves,
-        x_title="Share reached",
-        y_title="Gain",
-    )
     remarks = {
-        f"{report.dropped:,} rows with no arm or no outcome were left out.": report.dropped,
-        f"{report.crossovers} crossovers still count as control.": report.crossovers,
+        f"Rows left out, with no arm or no outcome: {report.dropped:,}.": report.dropped,
+        f"Crossovers, who still count as control: {report.crossovers}.": report.crossovers,
         ILLUSTRATIVE: report.illustrative,
     }
     warnings = [remark for remark, applies in remarks.items() if applies]
     return Findings(
         tables=[effects, values] if priced else [effects],
-        plots=[plot] * bool(curves),
+        plots=plots,
         warnings=warnings,
     )
 

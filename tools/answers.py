@@ -110,6 +110,7 @@ def recommend_offers(
     """
     best, pitched = desk.pitch(customer_id, declined or (), concern=concern)
     _require_trusted(best)
+    pitched = pitched.model_copy(update={"offers": pitched.leading_offers})
     ranked = [
         f"{rank}. {word_offer(desk.playbook, offer, best.risk or 0)}"
         for rank, offer in enumerate(pitched.offers, start=1)
@@ -147,6 +148,7 @@ def explain_offer(
         f"Explanation: {explained.explanation}",
         explained.script and f"Say: {explained.script}",
     )
+    explained = explained.model_copy(update={"offers": explained.leading_offers})
     return text, explained.model_dump(mode="json", exclude={"model_reason", "wording_note"})
 
 
@@ -179,7 +181,9 @@ def record_outcome(
     Call it only when staff report an acceptance, or ask for an outcome to be recorded.
     """
     if not action:
-        open_ = [offer.label for offer in _advise(desk, customer_id, candidates="all")[1].offers]
+        open_ = [
+            offer.label for offer in _advise(desk, customer_id, candidates="all")[1].leading_offers
+        ]
         raise CarreError(
             f"Nothing is recorded yet. Which offer was {outcome}: {join_words(open_, 'or')}?"
         )

@@ -12,6 +12,7 @@ from pydantic import Field, WithJsonSchema
 from ..catalog import Category, Column, Playbook
 
 MOST_LISTED = 50
+_MOST_CHOICES = 100
 
 
 def customer_id(playbook: Playbook) -> Any:
@@ -26,8 +27,9 @@ def one_of(choices: Iterable[str]) -> Any:
 
 
 def action(playbook: Playbook) -> Any:
-    """The id of an action."""
-    return one_of(each.id for each in playbook.actions)
+    """The id of an action. A large catalog is not listed: a model gets its ids from results."""
+    is_short = len(playbook.actions) <= _MOST_CHOICES
+    return one_of(each.id for each in playbook.actions) if is_short else str
 
 
 def values_by_column(columns: Iterable[Column]) -> Any:

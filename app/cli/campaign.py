@@ -1,4 +1,4 @@
-"""`carre campaign plan`, `start`, `stop` and `list`."""
+"""`carre campaign plan`, `start`, `stop`, `list` and `do-not-contact`."""
 
 import getpass
 from datetime import datetime, timedelta
@@ -76,7 +76,7 @@ def plan(
     playbook = advisor.playbook
     require_money(playbook)
     frame = files.read(file, playbook, sheet, decimal)
-    files.report_drift(frame, advisor)
+    files.report_drift(advisor.drift(frame))
     with working("Planning"):
         planned = plan_campaign(
             advisor,
@@ -84,7 +84,7 @@ def plan(
             budget,
             contacts=contacts,
             caps=_read_caps(cap or []),
-            do_not_contact=read_ids(do_not_contact, playbook.id) if do_not_contact else None,
+            do_not_contact=read_ids(do_not_contact, playbook.id) if do_not_contact else (),
             ledger=known,
             holdout=holdout,
             explore=explore,
@@ -154,6 +154,25 @@ def list_campaigns(ledger: LedgerUrl = None) -> None:
         typer.echo(
             f"{each.id}  {each.at.astimezone():%Y-%m-%d} to {each.ends.astimezone():%Y-%m-%d}"
         )
+
+
+@app.command("do-not-contact")
+def bar(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A table of ids.")],
+    column: Annotated[str, typer.Option(help="Their column, if there are several.")] = "id",
+    remove: Annotated[bool, typer.Option("--remove", help="Take them off the list.")] = False,
+    ledger: LedgerUrl = None,
+) -> None:
+    """Keep people out of every plan and call list, or let them back.
+
+    Example: carre campaign do-not-contact opt-outs.csv --column customerID
+    """
+    from ...engine import Ledger
+    from ...engine.tables.reading import read_ids
+
+    ids, listed = read_ids(file, column), Ledger(ledger).do_not_contact
+    (listed.remove if remove else listed.add)(ids)
+    note(f"The list now has {len(listed.all()):,}.")
 
 
 def _keep_started_plan(output: Path, ledger: "Ledger | None") -> None:

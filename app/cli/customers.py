@@ -35,7 +35,7 @@ def toolkit(
     if folder and customers:
         advisor = Advisor.load(folder)
         frame = files.read(customers, advisor.playbook, sheet, decimal)
-        files.report_doubtful_ids(frame, advisor.playbook)
+        files.check_ids(frame, advisor.playbook)
     elif folder or customers:
         raise CarreError("Give both --advisor and --customers, or neither for synthetic ones.")
     else:

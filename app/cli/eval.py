@@ -222,6 +222,32 @@ def campaign(
 
 
 @app.command()
+def catalogs(
+    size: Annotated[
+        list[int] | None, typer.Option(min=6, max=10_000, help="400 and 5000. Repeatable.")
+    ] = None,
+    data: runs.Data = None,
+    as_json: AsJson = False,
+    sheet: Sheet = None,
+    decimal: DecimalMark = None,
+) -> None:
+    """Measure how often the best of thousands of actions is found, with and without a shortlist.
+
+    Example: carre eval catalogs --size 400
+    """
+    from ...catalog import Playbook
+    from ...evals.suites.catalogs import run_catalogs
+
+    frame, sizes = (
+        runs.customers(data, Playbook.load("telco"), sheet, decimal),
+        size or [400, 5_000],
+    )
+    with working("Searching", len(sizes)) as advance:
+        run = run_catalogs(frame, sizes, advance)
+    runs.present([runs.save(run)], as_json)
+
+
+@app.command()
 def compare(a: _Run, b: _Run, as_json: AsJson = False) -> None:
     """Say whether run B is really better than run A, and which cases it fixed and broke.
 

@@ -1,38 +1,45 @@
 """Reading and writing tables, as every command does it."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import pandas as pd
 
 from ...catalog import CarreError, Playbook
 from ...catalog.errors import list_some, quote
-from ...engine import Advisor, read_table, write_table
+from ...engine import write_table
 from ...engine.files import write_text
-from ...engine.tables.book import require_headers
+from ...engine.tables.book import blank_columns
 from ...engine.tables.lookup import Directory
 from ...engine.tables.numbers import Mark
-from ...engine.tables.writing import writer_for
+from ...engine.tables.reading import read_parts
+from ...engine.tables.writing import opener_for, refuse_an_input
 from ...evals.report import Findings, render_page
 from .terminal import note, working
+
+_NAMED = 12
 
 
 def read(path: Path, playbook: Playbook, sheet: str | None, decimal: Mark | None) -> pd.DataFrame:
     """Read a table that must have rows."""
     with working("Reading"):
-        frame = read_table(path, playbook, sheet=sheet, decimal=decimal)
+        [frame] = read_parts(path, playbook, sheet=sheet, decimal=decimal, whole=True)
     if frame.empty:
         raise CarreError(f"{path} has a header but no rows.")
-    headers = require_headers(frame.columns, playbook.inputs)
-    if empty := [name for name, header in headers.items() if frame[header].isna().all()]:
-        note(f"Every row is blank under {list_some(empty)}. Check the export.", "yellow")
+    report_blank_columns(blank_columns(frame, playbook))
     return frame
+
+
+def report_blank_columns(names: Sequence[str]) -> None:
+    """Say which inputs have no value at all."""
+    if names:
+        note(f"Every row is blank under {list_some(names)}. Check the export.", "yellow")
 
 
 def check_output(output: Path, *inputs: Path) -> None:
     """Refuse, before any work is done, an output that is an input or of no known kind."""
-    writer_for(output)
-    if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
-        raise CarreError(f"{output} is also the input. Choose another name for the output.")
+    opener_for(output)
+    refuse_an_input(output, *inputs)
 
 
 def refuse_existing(output: Path) -> None:
@@ -48,19 +55,24 @@ def write(frame: pd.DataFrame, output: Path, what: str) -> None:
     note(f"Wrote {len(frame):,} {what} to {output}.")
 
 
-def report_doubtful_ids(frame: pd.DataFrame, playbook: Playbook) -> None:
-    """Say which ids are blank or repeated, since each of those rows is counted."""
+def check_ids(frame: pd.DataFrame, playbook: Playbook) -> None:
+    """Look for blank and repeated ids, and report them."""
     directory = Directory(frame, playbook)
-    if blank := directory.ids.isna().sum():
+    report_ids(directory.ids.isna().sum(), directory.repeated, playbook)
+
+
+def report_ids(blank: int, repeated: Sequence[str], playbook: Playbook) -> None:
+    """Say which ids are blank or repeated, since each of those rows is counted."""
+    if blank:
         note(f"Rows with no {playbook.id}: {blank:,}.", "yellow")
-    if repeated := directory.repeated:
-        some = list_some(map(quote, repeated))
+    if repeated:
+        some = ", ".join(map(quote, repeated[:_NAMED])) + " and more" * (len(repeated) > _NAMED)
         note(f"These ids stand on more than one row, and every row counts: {some}.", "yellow")
 
 
-def report_drift(frame: pd.DataFrame, advisor: Advisor) -> None:
+def report_drift(findings: Sequence[str]) -> None:
     """Say which columns are far from what the model learned from."""
-    for finding in advisor.drift(frame):
+    for finding in findings:
         note(f"Far from the training data: {finding}", "yellow")
 
 

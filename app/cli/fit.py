@@ -51,7 +51,7 @@ def fit(
     if unseen := advisor.training.unseen:
         note(f"No row has {list_some(unseen)}, so the model knows nothing of that.", "yellow")
     if find_header(frame.columns, declared.id) is not None:
-        files.report_doubtful_ids(frame, declared)
+        files.check_ids(frame, declared)
     advisor.save(output)
     about = f"Fitted on {advisor.training.rows:,} rows. Advisor {advisor.fingerprint}."
     write_text(output / _REPORT, render_page("Model report", report, about=about))

@@ -39,6 +39,6 @@ def init(
     with replacing(output) as scratch:
         scratch.write_text(as_yaml(draft, output.stem), encoding="utf-8")
         playbook = Playbook.load(scratch)
-    files.report_doubtful_ids(frame, playbook)
+    files.check_ids(frame, playbook)
     result(draft_view(draft, playbook))
     note(f"Wrote {output}. Next: carre fit {file} --playbook {output} -o advisor")

@@ -36,7 +36,7 @@ def prescribe(
     """
     from ...catalog import CarreError
     from ...catalog.policy import read_candidates
-    from ...engine import Advisor, summarise
+    from ...engine import Advisor, prescribe_file, summarise
     from ..views.book import book_view
     from . import files
 
@@ -46,13 +46,15 @@ def prescribe(
     files.check_output(output, file)
     depth = None if candidates is None else read_candidates(candidates)
     advisor = Advisor.load(advisor_folder)
-    frame = files.read(file, advisor.playbook, sheet, decimal)
-    with working("Prescribing", len(frame)) as advance:
-        table = advisor.prescribe(frame, explain=explain, candidates=depth, progress=advance)
+    playbook = advisor.playbook
     if model:
         from ...agent import create_prescription_chain
         from ...agent.chain.batch import reword_table, rows_to_word
 
+        frame = files.read(file, playbook, sheet, decimal)
+        files.report_drift(advisor.drift(frame))
+        files.check_ids(frame, playbook)
+        table = advisor.prescribe(frame, candidates=depth)
         client = models.Connection(base_url, timeout, trace, cache).to(model)
         chain = create_prescription_chain(advisor, client, candidates=depth, explain_prompt=prompt)
         calls = len(rows_to_word(table))
@@ -64,11 +66,26 @@ def prescribe(
         models.report_usage(client)
         if failed := client.usage.failed:
             note(f"{failed:,} calls got no reply. Run the command again to retry them.", "yellow")
-    files.report_drift(frame, advisor)
-    files.report_doubtful_ids(frame, advisor.playbook)
-    summary = summarise(table, advisor)
-    files.write(table, output, "prescriptions")
+        summary = summarise(table, advisor)
+        files.write(table, output, "prescriptions")
+    else:
+        with working("Prescribing") as advance:
+            found = prescribe_file(
+                advisor,
+                file,
+                output,
+                explain=explain,
+                candidates=depth,
+                sheet=sheet,
+                decimal=decimal,
+                progress=advance,
+            )
+        files.report_blank_columns(found.blank_columns)
+        files.report_drift(found.drift)
+        files.report_ids(found.blank_ids, found.repeated_ids, playbook)
+        summary = found.totals
+        note(f"Wrote {summary.rows:,} prescriptions to {output}.")
     if as_json:
         result_json(summary.model_dump())
     else:
-        result(book_view(summary, advisor.playbook))
+        result(book_view(summary, playbook))

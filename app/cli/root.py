@@ -1,6 +1,8 @@
 """Gathers the commands, and turns a user's mistake into one message."""
 
+import gc
 import os
+import signal
 import sys
 from typing import Annotated
 
@@ -72,6 +74,10 @@ def _root(
 
 def main(arguments: list[str] | None = None) -> None:
     """Run the command line. A user's mistake ends it with status 2."""
+    # Collecting cycles as often as Python does by default slows the imports by a sixth.
+    gc.set_threshold(50_000)
+    # Being told to stop is then like Ctrl-C, and leaves no half-written file behind.
+    signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
     try:
         app(arguments, prog_name="carre")
     except (ValueError, OSError) as error:

@@ -33,9 +33,12 @@ def note(text: str, style: str = "dim") -> None:
 @contextmanager
 def working(what: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
     """Show a progress bar on a terminal while the block runs. The block reports steps done."""
+    console = Console(stderr=True)
+    if not console.is_terminal:
+        yield lambda _steps: None
+        return
     from rich.progress import Progress
 
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+    with Progress(console=console, transient=True) as bar:
         task = bar.add_task(what, total=total)
         yield lambda steps: bar.advance(task, steps)

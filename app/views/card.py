@@ -67,7 +67,7 @@ def _offers(prescription: Prescription, playbook: Playbook) -> RenderableType:
         if isinstance(policy, NetValue)
         else [">Cost" * bool(playbook.actions[0].cost), ">Score"]
     )
-    rows = (row(rank, offer) for rank, offer in enumerate(prescription.offers, start=1))
+    rows = (row(rank, offer) for rank, offer in enumerate(prescription.leading_offers, start=1))
     return table(["", "Offer", ">Risk drop", *figures, "Evidence"], rows)
 
 

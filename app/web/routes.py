@@ -130,11 +130,10 @@ def card(caller: SignedIn, customer_id: str, declined: _Declined = None) -> Card
     if best.problem:
         return Card(**dict(best))
     known_as, record = desk.find(customer_id)
-    scripts = {
-        each.action: desk.advisor.advise(record, action=each.action).script for each in best.offers
-    }
+    offers = best.leading_offers
+    scripts = desk.advisor.scripts(record, [each.action for each in offers])
     return Card(
-        **dict(best),
+        **dict(best) | {"offers": offers},
         profile=desk.advisor.profile(record),
         drivers=desk.advisor.diagnose(record).drivers,
         scripts=scripts,

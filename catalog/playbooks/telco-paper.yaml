@@ -15,6 +15,7 @@ policy:
 
 retrieval:
   candidates: 5
+  flat: true
   query: >-
     Customer with contract {Contract}, payment method {PaymentMethod},
     internet service {InternetService} and monthly charges of {MonthlyCharges}.

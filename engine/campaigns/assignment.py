@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from ...catalog import NO_ACTION
 from ..risk.model import Floats
+from ..tables.book import distinct_rows
 from .allocation import allocate, priority
 from .problem import BUDGET, CONTACTS, NOTHING, Choices, Problem, only, pick
 
@@ -17,6 +17,8 @@ ARMS = ("planned", "explore", "control")
 PLANNED, EXPLORE, CONTROL = range(3)
 
 _MOST_OTHERS = 8
+# The share of the budget that one explored offer may take, if it costs more than the planned one.
+_DEAREST_OTHER = 0.05
 # Keeps the draw apart from any other that a user makes with the same seed.
 _STREAM = 2609
 
@@ -87,10 +89,10 @@ class Assignment:
 
     def chances(self, action_ids: list[str]) -> tuple[list[str], NDArray[np.intp]]:
         """Give the distinct sets of chances, as JSON from action to chance, and which is whose."""
-        options = pd.DataFrame(np.column_stack([self.planned, np.sort(self.others, axis=1)]))
-        whose = options.groupby([*options], sort=False).ngroup().to_numpy()
+        options = np.column_stack([self.planned, np.sort(self.others, axis=1)])
+        whose, examples = distinct_rows([*options.T])
         names, texts = [NO_ACTION, *action_ids], []
-        for planned, *padded in options.to_numpy()[np.unique(whose, return_index=True)[1]]:
+        for planned, *padded in options[examples]:
             others = [option for option in padded if option != NOTHING]
             shares = {
                 planned: 1 - self.holdout - self.explore * bool(others),
@@ -98,13 +100,15 @@ class Assignment:
             }
             shares |= {option: self.explore / len(others) for option in others}
             texts.append(json.dumps({names[at]: round(x, 12) for at, x in shares.items() if x}))
-        return texts, whose.astype(np.intp)
+        return texts, whose
 
 
 def _others(problem: Problem, planned: Choices) -> Choices:
     """Give each customer's best few other options. One with a cap is kept for the plan itself."""
     score = problem.score.copy()
     score[:, [NOTHING, *problem.capped]] = -np.inf
+    dearest = np.maximum(pick(problem.cost, planned), problem.limits[BUDGET] * _DEAREST_OTHER)
+    score[problem.cost > dearest[:, None]] = -np.inf
     np.put_along_axis(score, planned[:, None], -np.inf, axis=1)
     best = np.argsort(-score, axis=1, kind="stable")[:, :_MOST_OTHERS]
     return np.where(np.take_along_axis(score, best, axis=1) > -np.inf, best, NOTHING)

@@ -5,14 +5,13 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from ...catalog import Playbook
 from ..desk.history import accepted_lately, recent_outcomes, settled_actions
-from ..prescription import BARRED
 from ..tables.book import Book, already_left
-from ..tables.lookup import Directory
+from ..tables.cells import as_text
+from ..tables.lookup import Directory, loose_id, loose_ids
 
 if TYPE_CHECKING:
     from ..ledger.ledger import Ledger
@@ -41,23 +40,17 @@ def audience_of(
     directory: Directory,
     book: Book,
     playbook: Playbook,
-    do_not_contact: Collection[str] | None,
+    do_not_contact: Collection[str],
     ledger: "Ledger | None",
 ) -> Audience:
-    """Apply every rule that does not depend on scores.
-
-    Without a do-not-contact list, that of the ledger's last campaign still holds.
-    """
+    """Apply every rule that does not depend on scores."""
     audience = Audience(np.full(book.size, -1))
-    placed = (
-        ledger.campaigns.placements() if ledger else pd.DataFrame({"customer_id": [], "arm": []})
-    )
-    if do_not_contact is None:
-        do_not_contact = placed["customer_id"][placed["arm"] == BARRED].tolist()
-    if len(do_not_contact):
-        listed, known = _loosely(pd.Series([*do_not_contact], dtype="str")), _loosely(directory.ids)
-        audience.leave_out(known.isin(listed).to_numpy(), DO_NOT_CONTACT)
-        audience.strangers = int((~listed.isin(known)).sum())
+    listed = {*map(loose_id, map(as_text, do_not_contact))}
+    if barred := [*listed, *(ledger.do_not_contact.all() if ledger else ())]:
+        known = loose_ids(directory.ids)
+        is_barred = known.isin(barred).to_numpy()
+        audience.leave_out(is_barred, DO_NOT_CONTACT)
+        audience.strangers = len(listed - {*known[is_barred]})
 
     gone = already_left(directory.frame, playbook)
     audience.leave_out(gone.fillna(False).to_numpy(bool), "has already left")
@@ -68,14 +61,9 @@ def audience_of(
     if ledger:
         recent = recent_outcomes(ledger, playbook)
         audience.leave_out(directory.marks(accepted_lately(recent)), "accepted an offer lately")
-        drawn = placed["customer_id"][placed["arm"] != BARRED]
+        drawn = ledger.campaigns.placements()["customer_id"]
         audience.leave_out(directory.marks(drawn), "is in a running campaign")
         for row in directory.marks(recent).nonzero()[0].tolist():
             entries = recent.get(directory.ids.iloc[row], [])
             audience.closed[row] = settled_actions(playbook, entries)
     return audience
-
-
-def _loosely(ids: pd.Series) -> pd.Series:
-    """Forgive what a spreadsheet does to an id, as leaving out one too many is the safer fault."""
-    return ids.str.lower().str.replace(r"\.0$|[-_./ #']", "", regex=True).str.lstrip("0")

@@ -20,6 +20,7 @@ from .results import join_plan
 
 # Fewer than this, in an arm or in its control, would earn the name "measured" too cheaply.
 _FEWEST_ROWS = 30
+_FEWEST_LEAVERS = 0.25
 
 
 def learn_from_campaign(
@@ -48,9 +49,15 @@ def learn_from_campaign(
             f"This advisor has already learned from {campaign}, which must count once."
         )
     check_balance(experiment)
+    seen, expected = 1 - experiment.good.mean(), rows["risk"].mean()
+    if seen < expected * _FEWEST_LEAVERS:
+        raise CarreError(
+            f"{seen:.1%} have left, where the plan's risks expected {expected:.1%}. Effects over "
+            "so short a time would be too small: wait for the period that a risk covers."
+        )
 
     actions = [playbook.action(each) for each in experiment.arms[1:]]
-    positions = [*map(playbook.actions.index, actions)]
+    positions = [*map(playbook.position, experiment.arms[1:])]
     doubts = {
         a: d for each in advisor.measurements for a, d in zip(each.actions, each.doubt, strict=True)
     }

@@ -5,13 +5,13 @@ import secrets
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from hashlib import sha256
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
 from ...catalog import NO_ACTION, CarreError, NetValue, Playbook
+from ...catalog.playbook import ROW_NUMBER
 from ..advisor import Advisor
 from ..batches import labels_at, simulation_of_book
 from ..offers.simulation import EVIDENCE_KINDS
@@ -21,6 +21,7 @@ from .assignment import ARMS, CONTROL, Assignment
 from .audience import audience_of
 from .outlook import BudgetPoint, PlanSummary, budget_curve, summarise_plan
 from .problem import Problem, pick
+from .results import campaign_name
 
 if TYPE_CHECKING:
     from ..ledger.ledger import Ledger
@@ -55,7 +56,7 @@ def plan_campaign(
     *,
     contacts: int | None = None,
     caps: Mapping[str, int] | None = None,
-    do_not_contact: Collection[str] | None = None,
+    do_not_contact: Collection[str] = (),
     ledger: "Ledger | None" = None,
     holdout: float = 0.1,
     explore: float = 0.05,
@@ -69,7 +70,7 @@ def plan_campaign(
         budget: The most expected spend.
         contacts: The most offers to make.
         caps: The most offers of some actions, by id.
-        do_not_contact: Ids to leave out.
+        do_not_contact: Ids to leave out, besides the ledger's list.
         ledger: Its recent outcomes and running campaigns are respected. Nothing is written.
         holdout: The share of the chosen customers who get no offer, as a control group.
         explore: The share who get another offer that is open to them.
@@ -77,6 +78,8 @@ def plan_campaign(
     """
     playbook = advisor.playbook
     _check(playbook, len(frame), budget, holdout, explore)
+    if isinstance(do_not_contact, str | pd.DataFrame):
+        raise CarreError("Give do_not_contact as a list of ids, or as one column of a table.")
     limits, capped = _limits(playbook, budget, contacts, caps or {})
     seed = secrets.randbelow(10**9) if seed is None else seed
     book, directory = code_frame(frame, playbook), Directory(frame, playbook)
@@ -86,7 +89,7 @@ def plan_campaign(
     is_open = outcomes.eligible & (audience.why < 0)
     ids = [action.id for action in playbook.actions]
     for row, settled in audience.closed.items():
-        is_open[[*map(ids.index, settled)], row] = False
+        is_open[[*map(playbook.position, settled)], row] = False
     score, cost = np.zeros((2, book.size, len(ids) + 1))
     score[:, 1:] = np.where(is_open, outcomes.score, -np.inf).T
     cost[:, 1:] = np.where(is_open, outcomes.cost, 0).T
@@ -104,11 +107,12 @@ def plan_campaign(
     audience.leave_out(score.argmax(axis=1) == 0, "no offer is expected to earn back its cost")
     audience.leave_out(arms < 0, "others earn more within the limits")
     chances, whose = drawn.chances(ids)
-    name = sha256(f"{advisor.fingerprint} {seed}".encode() + choices.tobytes()).hexdigest()[:8]
+    actions = labels_at([NO_ACTION, *ids], choices)
+    name = campaign_name(directory.ids.iloc[drawn.rows], pd.Series(actions[drawn.rows]), seed)
     evidence = np.where(choices > 0, pick(outcomes.evidence.T, choices - 1), -1)
     columns = {
         playbook.id: directory.ids.array,
-        "action": labels_at([NO_ACTION, *ids], choices),
+        "action": actions,
         "cost": pick(cost, choices),
         "score": pick(score, choices),
         "evidence": labels_at(EVIDENCE_KINDS, evidence),
@@ -117,7 +121,7 @@ def plan_campaign(
         "probability": by_row(drawn.probability, np.nan),
         "left_out": labels_at(audience.reasons, audience.why),
         "chances": labels_at(chances, by_row(whose, -1)),
-        "campaign": labels_at([f"c-{name}"], np.zeros(book.size, np.int8)),
+        "campaign": labels_at([name], np.zeros(book.size, np.int8)),
         "seed": seed,
     }
     table = pd.DataFrame(columns, index=frame.index, copy=False)
@@ -138,6 +142,10 @@ def require_money(playbook: Playbook) -> NetValue:
 
 def _check(playbook: Playbook, rows: int, budget: float, holdout: float, explore: float) -> None:
     require_money(playbook)
+    if playbook.id == ROW_NUMBER:
+        raise CarreError(
+            "A campaign needs an id to find each row by later. Name one in the playbook."
+        )
     if not rows:
         raise CarreError("The table has no rows.")
     if rows * len(playbook.actions) > MOST_CELLS:
@@ -151,9 +159,7 @@ def _check(playbook: Playbook, rows: int, budget: float, holdout: float, explore
 def _limits(
     playbook: Playbook, budget: float, contacts: int | None, caps: Mapping[str, int]
 ) -> tuple[Any, list[int]]:
-    by_option = {
-        playbook.actions.index(playbook.action(name)) + 1: cap for name, cap in caps.items()
-    }
+    by_option = {playbook.position(name) + 1: cap for name, cap in caps.items()}
     if len(by_option) != len(caps) or len(caps) > MOST_CAPS:
         raise CarreError(f"Give each action one cap at most, and up to {MOST_CAPS} caps in all.")
     counts = [math.inf if contacts is None else contacts, *by_option.values()]

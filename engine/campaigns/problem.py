@@ -65,11 +65,19 @@ class Problem:
         for option, cap in zip(self.capped, self.limits[CONTACTS + 1 :], strict=True):
             has_room = _before(choices[order] == option) + 1 <= cap
             order = order[has_room | (needs[order] != option)]
-        spent, contacted = _before(pick(self.cost, choices)[order]), _before(choices[order] > 0)
-        fits = (spent + dearest[order] <= self.limits[BUDGET]) & (
-            contacted + 1 <= self.limits[CONTACTS]
+        costs, contacts = pick(self.cost, choices)[order], choices[order] > 0
+        (budget, most), dearest = self.limits[[BUDGET, CONTACTS]], dearest[order]
+        fits = np.logical_and.accumulate(
+            (_before(costs) + dearest <= budget) & (_before(contacts) + 1 <= most)
         )
-        return order[np.logical_and.accumulate(fits)]
+        # After the first for whom there is no room, cheaper ones may still fit.
+        spent, contacted = costs[fits].sum(), contacts[fits].sum()
+        for at in np.flatnonzero(~fits & (dearest <= budget - spent)).tolist():
+            if contacted + 1 > most:
+                break
+            if spent + dearest[at] <= budget:
+                fits[at], spent, contacted = True, spent + costs[at], contacted + contacts[at]
+        return order[fits]
 
 
 def pick(table: NDArray[Any], choices: Choices) -> NDArray[Any]:

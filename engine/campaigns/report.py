@@ -1,21 +1,22 @@
 """What a campaign, or any randomized table, showed."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-import numpy as np
 import pandas as pd
 from pydantic import BaseModel
 
-from ...catalog import NetValue
+from ...catalog import NO_ACTION
 from ..advisor import Advisor
 from ..effects.balance import Balance, check_balance
 from ..effects.estimates import ArmEffect, Estimate, arm_effect, difference
 from ..effects.experiment import Experiment
 from ..effects.uplift import uplift_curves
+from ..risk.model import Floats
+from .planning import require_money
 from .results import join_plan
 
 if TYPE_CHECKING:
-    from ..ledger.ledger import Ledger
+    from ..ledger.ledger import Entry, Ledger
 
 
 class ArmReport(ArmEffect, frozen=True):
@@ -27,6 +28,8 @@ class ArmReport(ArmEffect, frozen=True):
     """For each offer made: the value that was kept, less the expected spend."""
     uplift: list[float | None] | None = None
     """The effect among the tenth most likely to respond, then the two tenths, and so on."""
+    value_curve: list[float | None] | None = None
+    """The net value for each offer made, among the same tenths."""
 
 
 class CampaignReport(BaseModel, frozen=True):
@@ -47,14 +50,22 @@ class CampaignReport(BaseModel, frozen=True):
     illustrative: bool = False
 
 
-def report_experiment(experiment: Experiment) -> CampaignReport:
-    """Report on any experiment, unless it was plainly not randomized."""
-    balance, curves = check_balance(experiment), uplift_curves(experiment)
-    effects = {
-        str(arm): ArmReport(**dict(arm_effect(experiment, at)), uplift=curves.get(at))
-        for at, arm in enumerate(experiment.arms)
-        if at
-    }
+def report_experiment(experiment: Experiment, net: Floats | None = None) -> CampaignReport:
+    """Report on any experiment, unless it was plainly not randomized.
+
+    Args:
+        experiment: What was assigned, and what came of it.
+        net: What each row turned out to be worth, less what was spent on it.
+    """
+    balance, effects = check_balance(experiment), {}
+    curves = uplift_curves(experiment, [experiment.good, *([] if net is None else [net])])
+    for at, arm in enumerate(experiment.arms[1:], start=1):
+        more: dict[str, Any] = dict(
+            zip(("uplift", "value_curve"), curves.get(at, ()), strict=False)
+        )
+        if net is not None:
+            more["net_value"] = difference(net, *experiment.weights(at))
+        effects[str(arm)] = ArmReport(**dict(arm_effect(experiment, at)), **more)
     return CampaignReport(
         control=str(experiment.arms[0]),
         rows=len(experiment.got),
@@ -77,30 +88,28 @@ def report_campaign(
     With the ledger that the campaign was started in, it also gives acceptance and crossovers.
     """
     experiment, rows = join_plan(plan, advisor, outcomes, customers)
-    report, policy, name = (
-        report_experiment(experiment),
-        advisor.playbook.policy,
-        rows["campaign"].iloc[0],
-    )
-    assert isinstance(policy, NetValue)
-    net = experiment.good * policy.customer_value.of(experiment.customers) - rows["cost"].to_numpy()
-    started = (
-        next((each for each in ledger.campaigns.all() if each.id == name), None) if ledger else None
-    )
-    entries = ledger.standing(ledger.since(started.at)) if ledger and started else []
-    entries = [each for each in entries if started and each.at < started.ends]
+    policy, name = require_money(advisor.playbook), rows["campaign"].iloc[0]
+    kept = experiment.good * policy.customer_value.of(experiment.customers)
+    report = report_experiment(experiment, kept - rows["cost"].to_numpy())
+    about: dict[str, Any] = {
+        "campaign": name,
+        "currency": policy.currency,
+        "illustrative": policy.illustrative,
+    }
+    for started in ledger.campaigns.all() if ledger else ():
+        if ledger and started.id == name:
+            entries = [e for e in ledger.standing(ledger.since(started.at)) if e.at < started.ends]
+            about |= _uptake(report, rows, entries)
+    return report.model_copy(update=about)
 
-    effects = {}
-    for at, (action, found) in enumerate(report.effects.items(), start=1):
+
+def _uptake(report: CampaignReport, rows: pd.DataFrame, entries: list["Entry"]) -> dict[str, Any]:
+    """Give the crossovers, and the acceptance of each offer that has an outcome on record."""
+    effects = dict(report.effects)
+    for action in effects.keys() & {entry.action for entry in entries}:
         took = {e.customer_id for e in entries if (e.action, e.outcome) == (action, "accepted")}
-        assigned = rows["id"][experiment.got == at]
-        more = {
-            "net_value": difference(np.asarray(net), *experiment.weights(at)),
-            "acceptance": float(assigned.isin(took).mean()) if started and len(assigned) else None,
-        }
-        effects[action] = found.model_copy(update=more)
-    crossed = rows["id"][experiment.got == 0].isin({each.customer_id for each in entries})
-    about = {"campaign": name, "currency": policy.currency, "illustrative": policy.illustrative}
-    return report.model_copy(
-        update=about | {"effects": effects, "crossovers": int(crossed.sum()) if started else None}
-    )
+        if len(assigned := rows["id"][rows["action"] == action]):
+            share = float(assigned.isin(took).mean())
+            effects[action] = effects[action].model_copy(update={"acceptance": share})
+    crossed = rows["id"][rows["action"] == NO_ACTION].isin({each.customer_id for each in entries})
+    return {"effects": effects, "crossovers": int(crossed.sum())}

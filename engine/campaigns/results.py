@@ -1,6 +1,7 @@
 """Reads a plan back, and joins it with who later left."""
 
 import json
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -14,12 +15,13 @@ from ..advisor import Advisor
 from ..effects.experiment import MOST_ARMS, Experiment
 from ..risk.model import Floats
 from ..tables.book import code_frame, code_target, find_header, named_column
-from ..tables.cells import as_ids, code_column
+from ..tables.cells import as_ids, as_text, code_column
 from ..tables.lookup import Directory
 from ..tables.reading import read_table
-from ..tables.writing import DEFUSED
+from ..tables.writing import restored
 
-_COLUMNS = ("action", "cost", "risk", "arm", "left_out", "chances", "campaign")
+_COLUMNS = ("action", "cost", "score", "risk", "arm", "left_out", "chances", "campaign", "seed")
+_DAMAGED = "The plan's chances are damaged. Use the file as it was written."
 _MOST_MISSING = 0.02
 
 
@@ -28,26 +30,33 @@ def is_plan(table: pd.DataFrame) -> bool:
     return all(find_header(table.columns, name) is not None for name in _COLUMNS)
 
 
+def campaign_name(ids: pd.Series, actions: pd.Series, seed: object) -> str:
+    """Name a campaign after its draw, in any row order, so that a plan shows if it was changed."""
+    lines = (ids.reset_index(drop=True) + " " + actions.reset_index(drop=True)).sort_values()
+    return "c-" + sha256("\n".join([as_text(seed), *lines.fillna("")]).encode()).hexdigest()[:8]
+
+
 def read_plan_file(path: Path) -> pd.DataFrame:
     """Read a plan's table, with its ids as the text that they were."""
-    table = read_table(path, expecting=_COLUMNS, numbers=False)
-    return table.replace({table.columns[0]: {DEFUSED: r"\1"}}, regex=True)
+    return read_table(path, expecting=_COLUMNS, numbers=False)
 
 
 def read_plan(table: pd.DataFrame) -> pd.DataFrame:
     """Give a plan's rows with their ids under `id`, once it is seen to be one whole campaign."""
-    if not is_plan(table):
+    if not is_plan(table) or table.empty:
         raise CarreError("This is not a plan. Make one with `carre campaign plan`.")
     plan = pd.DataFrame({name: named_column(table, name) for name in _COLUMNS})
-    for name in ("cost", "risk"):
+    for name in ("cost", "score", "risk"):
         plan[name] = code_column(Number(name=name, type="number"), plan[name]).values
-    if plan["campaign"].nunique() != 1:
-        raise CarreError(f"A plan holds one campaign, but this has {plan['campaign'].nunique()}.")
-    plan = plan.assign(id=as_ids(table.iloc[:, 0])).reset_index(drop=True)
+    ids = table.iloc[:, [*table].index(find_header(table.columns, "action")) - 1]
+    plan = plan.assign(id=restored(as_ids(ids))).reset_index(drop=True)
     drawn = plan[plan["arm"].notna()]
-    if drawn["id"].hasnans or drawn["id"].duplicated().any():
-        raise CarreError("An id of the plan is blank or repeated. Use the plan as it was written.")
-    _code_draw(drawn)
+    name = campaign_name(drawn["id"], drawn["action"].astype("str"), plan["seed"].iloc[0])
+    if (plan["campaign"] != name).any():
+        raise CarreError(
+            "The plan has been changed since it was drawn: rows are gone, offers were edited, or "
+            "ids have lost digits in a spreadsheet. Use the file as it was written, or plan again."
+        )
     return plan
 
 
@@ -70,6 +79,10 @@ def join_plan(
     if not (plan["action"] == NO_ACTION).any():
         raise CarreError("The plan held nobody out, so its effect cannot be measured.")
     stayed, is_known = _outcomes(plan["id"], outcomes, playbook)
+    if stayed[is_known].all():
+        raise CarreError(
+            "Nobody in the campaign has left. Give outcomes from after it, not from before."
+        )
     rows = _rows_of(plan["id"], outcomes if customers is None else customers, playbook)
     before = (outcomes if customers is None else customers).iloc[rows]
     has_inputs = all(find_header(before.columns, name) is not None for name in playbook.inputs)
@@ -94,19 +107,14 @@ def _code_draw(plan: pd.DataFrame) -> tuple[list[Any], NDArray[np.intp], Floats]
     try:
         table = pd.DataFrame([json.loads(text) for text in texts], dtype=float).fillna(0)
     except (ValueError, TypeError):
-        raise CarreError(
-            "The plan's chances are damaged. Use the plan as it was written."
-        ) from None
+        raise CarreError(_DAMAGED) from None
     arms = [NO_ACTION, *sorted({*map(str, table)} - {NO_ACTION})]
     if len(arms) > MOST_ARMS:
         raise CarreError(f"The plan has {len(arms)} arms, and up to {MOST_ARMS} can be measured.")
     chances = table.reindex(columns=arms, fill_value=0).to_numpy()[whose]
     got = pd.Index(arms).get_indexer(pd.Index(plan["action"]))
-    if (edited := (got < 0) | ~(chances[np.arange(len(got)), got] > 0)).any():
-        row = plan[edited].iloc[0]
-        raise CarreError(
-            f"{quote(row['id'])} cannot have drawn {quote(row['action'])}. Was the plan edited?"
-        )
+    if not (chances[np.arange(len(got)), got] > 0).all() or (got < 0).any():
+        raise CarreError(_DAMAGED)
     return arms, got, chances
 
 

@@ -15,10 +15,10 @@ from ..advisor import Advisor
 from ..summary import is_current
 from ..tables.book import code_frame
 from ..tables.cells import code_cell
-from ..tables.lookup import Directory
+from ..tables.lookup import Directory, loose_ids
 
 if TYPE_CHECKING:
-    from ..ledger.campaigns import Campaigns
+    from ..ledger.ledger import Ledger
 
 Order = Literal["risk", "score"]
 
@@ -33,25 +33,36 @@ class CallList:
         )
         self._shaped: tuple[list[Any], CallList] = [], self
         self._current = is_current(table) & directory.ids.notna().to_numpy()
-        self._rankings = {
-            order: np.argsort(-table[order].to_numpy(), kind="stable")
-            for order in ("risk", "score")
-        }
+        self._rankings = {order: _ranking(table[order]) for order in ("risk", "score")}
 
-    def following(self, campaigns: "Campaigns") -> "CallList":
+    def following(self, ledger: "Ledger") -> "CallList":
         """Give the list as campaigns shape it. It is worked out again only when they change."""
         now = datetime.now(UTC)
-        state = [(each.id, each.ends > now) for each in campaigns.all()]
-        if state != self._shaped[0]:
-            placed, shaped = campaigns.placements(), copy(self)
-            offered = placed[placed["action"] != NO_ACTION].set_index("customer_id")["action"]
-            assigned = self._directory.ids.map(offered[~offered.index.duplicated()]).astype("str")
-            actions = assigned.fillna(self._table["action"])
-            shaped._table = self._table.assign(action=actions, assigned=assigned.notna())
-            held = placed["customer_id"][placed["action"] == NO_ACTION]
-            shaped._current = self._current & ~self._directory.marks(held)
-            self._shaped = state, shaped
+        running = [each.id for each in ledger.campaigns.all() if each.ends > now]
+        if (state := [running, ledger.do_not_contact.version()]) != self._shaped[0]:
+            placed, barred = ledger.campaigns.placements(), ledger.do_not_contact.all()
+            self._shaped = state, self._reshaped(placed, barred) if running or barred else self
         return self._shaped[1]
+
+    def _reshaped(self, placed: pd.DataFrame, barred: list[str]) -> "CallList":
+        shaped, ids = copy(self), self._directory.ids
+        assigned = (
+            placed.drop_duplicates("customer_id")
+            .set_index("customer_id")
+            .reindex(ids)
+            .set_axis(ids.index)
+        )
+        actions = assigned["action"].astype("str")
+        shaped._table = self._table.assign(
+            action=actions.fillna(self._table["action"]),
+            score=assigned["score"].astype(float).fillna(self._table["score"]),
+            assigned=actions.notna(),
+        )
+        shaped._rankings = self._rankings | {"score": _ranking(shaped._table["score"])}
+        shaped._current = (
+            self._current & ~((actions == NO_ACTION) | loose_ids(ids).isin(barred)).to_numpy()
+        )
+        return shaped
 
     def ranked(
         self,
@@ -90,3 +101,7 @@ class CallList:
     @cached_property
     def _coded(self) -> Mapping[str, Any]:
         return code_frame(self._directory.frame, self._playbook).customers
+
+
+def _ranking(figures: pd.Series) -> NDArray[np.intp]:
+    return np.argsort(-figures.to_numpy(), kind="stable")

@@ -145,9 +145,7 @@ class Desk:
         do-not-contact list. Those who declined an offer are listed with their next.
         """
         recent = recent_outcomes(self.ledger, self.playbook) if self.ledger else {}
-        call_list = (
-            self._call_list.following(self.ledger.campaigns) if self.ledger else self._call_list
-        )
+        call_list = self._call_list.following(self.ledger) if self.ledger else self._call_list
         ranked = call_list.ranked(order, **filters)
         if (saved := accepted_lately(recent)) and self.directory:
             ranked = ranked[~np.isin(ranked, self.directory.positions(saved))]

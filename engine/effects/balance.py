@@ -43,7 +43,7 @@ class Balance(BaseModel, frozen=True):
             return "Balance was not checked, as there were no features to check it on."
         if self.worst and self.worst.z > _BEYOND_CHANCE:
             return f"The arms differ slightly, but by more than chance: {_describe(self.worst)}."
-        return f"The arms are balanced on {len(self.checked)} columns."
+        return f"The arms are balanced on every column checked ({len(self.checked)})."
 
 
 def check_balance(experiment: Experiment) -> Balance:
@@ -54,7 +54,10 @@ def check_balance(experiment: Experiment) -> Balance:
     """
     groups = groups_in(experiment.features, experiment.customers)
     columns = {column.name: column for column in experiment.features}
-    design, gaps = membership(groups, columns)(experiment.customers, len(experiment.got))[:, 1:], []
+    members = membership(groups, columns)(experiment.customers, len(experiment.got))[:, 1:]
+    blanks = [~column.known(experiment.customers[name]) for name, column in columns.items()]
+    design, gaps = np.column_stack([members, *blanks]), []
+    names = [*map(str, groups), *(f"{name} is blank" for name in columns)]
     for arm in range(1, len(experiment.arms)):
         weights = experiment.weights(arm)
         if not (weights[0].any() and weights[1].any()):
@@ -73,13 +76,13 @@ def check_balance(experiment: Experiment) -> Balance:
         gaps += [
             Imbalance(
                 arm=str(experiment.arms[arm]),
-                group=str(group),
+                group=group,
                 share=a,
                 control_share=b,
                 standardised=d,
                 z=t,
             )
-            for group, a, b, d, t in zip(groups, share, base, standardised, z, strict=True)
+            for group, a, b, d, t in zip(names, share, base, standardised, z, strict=True)
         ]
     if large := [gap for gap in gaps if gap.z > _BEYOND_CHANCE and gap.standardised > _LARGE]:
         raise NotRandomizedError(

@@ -7,6 +7,8 @@ from ..risk.model import Floats
 from .experiment import Experiment
 
 _Z = 1.959964
+# With fewer rows, the normal interval of a mean amount is too narrow.
+_FEWEST_FOR_A_MEAN = 30
 
 
 class Estimate(BaseModel, frozen=True):
@@ -48,7 +50,7 @@ def arm_effect(experiment: Experiment, arm: int) -> ArmEffect:
 
 def difference(values: Floats, treated: Floats, control: Floats) -> Estimate:
     """Estimate the gap between two weighted means of any amount."""
-    if min(np.count_nonzero(treated), np.count_nonzero(control)) < 2:
+    if min(np.count_nonzero(treated), np.count_nonzero(control)) < _FEWEST_FOR_A_MEAN:
         return Estimate()
     (mean, variance), (base, other) = mean_of(values, treated), mean_of(values, control)
     effect, reach = float(mean - base), _Z * float(np.sqrt(variance + other))

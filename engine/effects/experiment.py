@@ -19,6 +19,8 @@ from ..tables.cells import as_text, code_column
 MOST_ARMS = 50
 CONTROL = 0
 
+_BEYOND_CHANCE, _UNEVEN = 5, 0.02
+
 
 @dataclass(frozen=True)
 class Experiment:
@@ -72,6 +74,7 @@ def read_experiment(
     """Code any randomized table. `learn_effects` describes the arguments."""
     arms, got = _code_arms(named_column(frame, arm), control)
     is_good, is_known = code_outcome(named_column(frame, outcome), good)
+    _refuse_uneven_gaps(arms, got[got >= 0], ~is_known[got >= 0], outcome)
     is_known &= got >= 0
     received = np.full(len(frame), np.nan)
     if probability:
@@ -111,11 +114,12 @@ def code_outcome(cells: pd.Series, good: object) -> tuple[NDArray[np.bool_], NDA
 
 def _code_arms(cells: pd.Series, control: object) -> tuple[list[Any], NDArray[np.intp]]:
     positions, distinct = cells.factorize()
-    # pandas reads an arm called None as a blank, so such a control takes the blanks too.
-    keys = ["" if is_blank(each) else fold(each) for each in [control, *distinct.tolist(), None]]
-    labels = {keys[0]: control}
+    keys = [fold(each) if fold(each) == "none" or not is_blank(each) else "" for each in distinct]
+    wanted = fold(control) if fold(control) in keys or not is_blank(control) else ""
+    # pandas reads an arm called None as blank, so blanks are the control if nothing else is.
+    keys, labels = [wanted, *keys, ""], {wanted: control}
     for key, label in zip(keys[1:], distinct.tolist(), strict=False):
-        if key or fold(label) == "none":
+        if key:
             labels.setdefault(key, label)
     order = [keys[0], *sorted(labels.keys() - {keys[0]})]
     if len(order) > MOST_ARMS:
@@ -129,6 +133,24 @@ def _code_arms(cells: pd.Series, control: object) -> tuple[list[Any], NDArray[np
             f"{cells.name} has no arm but the control, {list_some(map(quote, distinct))}."
         )
     return [labels[key] for key in order], got
+
+
+def _refuse_uneven_gaps(
+    arms: list[Any], got: NDArray[np.intp], missing: NDArray[np.bool_], outcome: str
+) -> None:
+    """Outcomes that go missing in one arm more than another can fake any effect."""
+    sizes = np.bincount(got, minlength=len(arms)).clip(min=1)
+    shares, overall = np.bincount(got, missing, len(arms)) / sizes, missing.mean()
+    noise = np.sqrt(overall * (1 - overall) * (1 / sizes + 1 / sizes[CONTROL]))
+    uneven = (abs(shares - shares[CONTROL]) > np.maximum(_BEYOND_CHANCE * noise, _UNEVEN)) & (
+        shares < 1
+    )
+    if uneven.any():
+        arm = uneven.argmax()
+        raise CarreError(
+            f"{outcome} is blank for {shares[arm]:.0%} of {quote(arms[arm])} and "
+            f"{shares[CONTROL]:.0%} of the control. Leaving those out would bias the effect."
+        )
 
 
 def _declare(frame: pd.DataFrame, name: str) -> Column:

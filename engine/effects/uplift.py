@@ -1,5 +1,8 @@
 """Whether those who are predicted to respond really do, judged on rows held out of the learning."""
 
+from collections.abc import Sequence
+from typing import Any
+
 import numpy as np
 
 from .experiment import Experiment
@@ -7,11 +10,13 @@ from .learning import Effects
 
 TENTHS = np.arange(1, 11) / 10
 
+Curve = list[float | None]
+
 _FEWEST_ROWS = 200
 
 
-def uplift_curves(experiment: Experiment) -> dict[int, list[float | None]]:
-    """Give each large arm's effect among the likeliest tenth to respond, two tenths, and so on."""
+def uplift_curves(experiment: Experiment, amounts: Sequence[Any]) -> dict[int, list[Curve]]:
+    """Give each large arm's effect on each amount, among the likeliest tenths to respond."""
     weights = {arm: experiment.weights(arm) for arm in range(1, len(experiment.arms))}
     weights = {
         arm: each
@@ -31,10 +36,10 @@ def uplift_curves(experiment: Experiment) -> dict[int, list[float | None]]:
             chances = experiment.chances[order, arm]
             ranks[order, arm] = chances.cumsum() / chances.sum()
 
-    def effect(arm: int, share: float) -> float | None:
+    def effect(arm: int, amount: Any, share: float) -> float | None:
         treated, control = (each * (ranks[:, arm] <= share + 1e-9) for each in weights[arm])
         if not (treated.any() and control.any()):
             return None
-        return float(experiment.good @ (treated / treated.sum() - control / control.sum()))
+        return float(amount @ (treated / treated.sum() - control / control.sum()))
 
-    return {arm: [effect(arm, share) for share in TENTHS] for arm in weights}
+    return {arm: [[effect(arm, x, share) for share in TENTHS] for x in amounts] for arm in weights}

@@ -8,11 +8,13 @@ import sqlalchemy as sql
 from pydantic import BaseModel
 from sqlalchemy.exc import IntegrityError
 
-from ...catalog import CarreError
+from ...catalog import NO_ACTION, CarreError
 from ...catalog.errors import quote
 from ..campaigns.audience import DO_NOT_CONTACT
 from ..campaigns.results import read_plan
-from ..prescription import BARRED, Placement
+from ..prescription import Placement
+from ..tables.lookup import loose_ids
+from .barred import DoNotContact
 from .schema import Moment, assignments, campaigns
 
 _BLOCK_ROWS = 20_000
@@ -30,8 +32,8 @@ class Campaign(BaseModel, frozen=True):
 class Campaigns:
     """The part of a ledger that holds campaigns."""
 
-    def __init__(self, engine: sql.Engine) -> None:
-        self._engine = engine
+    def __init__(self, engine: sql.Engine, barred: DoNotContact) -> None:
+        self._engine, self._barred = engine, barred
 
     def start(self, table: pd.DataFrame, ends: datetime, *, staff: str) -> Campaign:
         """Record a plan's assignments, all or none, for the desk to follow until `ends`."""
@@ -41,16 +43,13 @@ class Campaigns:
         )
         if campaign.ends <= campaign.at:
             raise CarreError(f"The end date, {ends:%Y-%m-%d}, has already passed.")
-        arms = plan["arm"].astype("str").mask(plan["left_out"] == DO_NOT_CONTACT, BARRED)
-        rows = pd.DataFrame(
-            {
-                "campaign": campaign.id,
-                "customer_id": plan["id"],
-                "arm": arms,
-                "action": plan["action"],
-            }
-        )
-        rows = rows.dropna().drop_duplicates("customer_id")
+        rows = plan[plan["arm"].notna()].rename(columns={"id": "customer_id"})[assignments.c.keys()]
+        offered = rows["customer_id"][rows["action"] != NO_ACTION]
+        if len(clashes := offered[loose_ids(offered).isin(self._barred.all())]):
+            raise CarreError(
+                f"{quote(clashes.iloc[0])} is now on the do-not-contact list. Plan again."
+            )
+        self._barred.add(plan["id"][plan["left_out"] == DO_NOT_CONTACT])
         try:
             with self._engine.begin() as connection:
                 connection.execute(campaigns.insert().values(campaign.model_dump()))
@@ -77,14 +76,15 @@ class Campaigns:
         ]
 
     def placement(self, customer_id: str) -> Placement | None:
-        """Give a customer's place in a campaign that is in force, if they have one."""
+        """Give a customer's place on the do-not-contact list or in a running campaign, if any."""
+        if customer_id in self._barred:
+            return Placement(arm="do_not_contact")
         rows = self._rows(_in_force().where(assignments.c.customer_id == customer_id))
-        places = (Placement(campaign=row.campaign, arm=row.arm, action=row.action) for row in rows)
-        return max(places, key=lambda place: place.arm == BARRED, default=None)
+        return Placement(**rows[0]._mapping) if rows else None
 
     def placements(self) -> pd.DataFrame:
-        """Give every place that is in force: `customer_id`, `campaign`, `arm` and `action`."""
-        return pd.DataFrame(self._rows(_in_force()), columns=assignments.c.keys(), dtype="str")
+        """Give the running campaigns' `customer_id`, `campaign`, `arm`, `action` and `score`."""
+        return pd.DataFrame(self._rows(_in_force()), columns=assignments.c.keys())
 
     def _rows(self, query: sql.Select[Any]) -> list[Any]:
         with self._engine.connect() as connection:
@@ -96,21 +96,14 @@ def _is_running() -> sql.ColumnElement[bool]:
 
 
 def _in_force() -> sql.Select[Any]:
-    """Select running campaigns' rows, and the last do-not-contact list, which outlives its own."""
-    running = sql.select(campaigns.c.id).where(_is_running())
-    latest = sql.select(campaigns.c.id).order_by(campaigns.c.at.desc()).limit(1).scalar_subquery()
-    is_barred = (assignments.c.campaign == latest) & (assignments.c.arm == BARRED)
-    return assignments.select().where(assignments.c.campaign.in_(running) | is_barred)
+    return assignments.select().join(campaigns).where(_is_running())
 
 
 def _refuse_overlap(connection: sql.Connection, campaign_id: str) -> None:
     own = assignments.alias()
-    drawn = sql.select(own.c.customer_id).where(own.c.campaign == campaign_id, own.c.arm != BARRED)
-    running = sql.select(campaigns.c.id).where(_is_running(), campaigns.c.id != campaign_id)
-    elsewhere = assignments.select().where(
-        assignments.c.campaign.in_(running),
-        assignments.c.arm != BARRED,
-        assignments.c.customer_id.in_(drawn),
+    drawn = sql.select(own.c.customer_id).where(own.c.campaign == campaign_id)
+    elsewhere = _in_force().where(
+        campaigns.c.id != campaign_id, assignments.c.customer_id.in_(drawn)
     )
     if clash := connection.execute(elsewhere.limit(1)).first():
         raise CarreError(

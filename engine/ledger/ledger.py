@@ -12,6 +12,7 @@ from sqlalchemy.exc import IntegrityError
 
 from ...catalog import Action, CarreError
 from ..files import default_ledger
+from .barred import DoNotContact
 from .campaigns import Campaigns
 from .schema import Moment, assignments, campaigns, connect, outcomes
 
@@ -57,7 +58,8 @@ class Ledger:
 
     def __init__(self, url: str | None = None) -> None:
         self.engine = connect(url or f"sqlite:///{default_ledger().resolve()}")
-        self.campaigns = Campaigns(self.engine)
+        self.do_not_contact = DoNotContact(self.engine)
+        self.campaigns = Campaigns(self.engine, self.do_not_contact)
         self.close = weakref.finalize(self, self.engine.dispose)
 
     def record(

@@ -50,6 +50,13 @@ assignments = sql.Table(
     sql.Column("campaign", sql.ForeignKey("carre_campaigns.id"), primary_key=True),
     sql.Column("arm", sql.Text, nullable=False),
     sql.Column("action", sql.Text, nullable=False),
+    sql.Column("score", sql.Float, nullable=False),
+)
+barred = sql.Table(
+    "carre_do_not_contact",
+    metadata,
+    sql.Column("key", sql.Text, primary_key=True),
+    sql.Column("at", sql.DateTime(timezone=True), nullable=False),
 )
 tokens = sql.Table(
     "carre_tokens",

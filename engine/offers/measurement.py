@@ -101,7 +101,7 @@ class Measurement:
 
     def compile(self, playbook: Playbook) -> Callable[[Customers, Standing, Floats], Mask]:
         """Give the function that updates effects per offer in place, and tells which it updated."""
-        positions = [playbook.actions.index(playbook.action(each)) for each in self.actions]
+        positions = [*map(playbook.position, self.actions)]
         respond, reaches = (
             self.response.compile(playbook.inputs),
             [r.compile(playbook) for r in self.reaches],

@@ -1,13 +1,15 @@
 """Works out every action's effect on every customer, and what it would cost and earn."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...catalog import NetValue, Playbook, RiskDrop
+from ...catalog.actions import Price
 from ..reasons import AllOf
 from ..risk.model import Floats, RiskModel
 from ..tables.book import Customers
@@ -37,7 +39,12 @@ class Simulator:
         self, playbook: Playbook, model: RiskModel, measurements: Sequence[Measurement] = ()
     ) -> None:
         self._playbook, self._model, actions = playbook, model, playbook.actions
-        self._eligible = [AllOf(action.eligible, playbook) for action in actions]
+        # Variants mostly share their conditions and their kind of price, which are then run once.
+        by_conditions = _alike(action.eligible for action in actions)
+        self._eligible = [(rows, AllOf(each, playbook)) for each, rows in by_conditions.items()]
+        prices = [action.price or Price(amount=0) for action in actions]
+        self._prices = _alike((price.column, price.recurring) for price in prices)
+        self._factors = np.array([[price.factor] for price in prices])
         self._changes = [
             {change.column: change.compile(playbook.column(change.column)) for change in changes}
             for changes in (action.changes for action in actions)
@@ -61,8 +68,8 @@ class Simulator:
         for at, lowered in zip(self._modelled, after, strict=True):
             drop[at] = risk - lowered
         eligible = np.empty(drop.shape, bool)
-        for at, test in enumerate(self._eligible):
-            eligible[at] = test(customers)
+        for rows, test in self._eligible:
+            eligible[rows] = test(customers)
         evidence, policy = np.broadcast_to(self._evidence, drop.shape), self._playbook.policy
         if isinstance(policy, RiskDrop):
             cost, score = self._penalised_drop(policy, drop)
@@ -90,12 +97,12 @@ class Simulator:
         """Give the expected spend and net value of offers that have these `effects`."""
         policy, cost = self._playbook.policy, np.empty_like(effects)
         assert isinstance(policy, NetValue)
-        for at, action in enumerate(self._playbook.actions):
-            assert action.price is not None
-            paid = acceptance = self.acceptance[at]
-            if action.price.recurring:
-                paid = (acceptance * (1 - risk) + effects[at]).clip(0, acceptance)
-            cost[at] = action.price.of(customers) * paid + policy.contact_cost
+        for (column, is_recurring), rows in self._prices.items():
+            paid = acceptance = self.acceptance[rows]
+            if is_recurring:
+                paid = (acceptance * (1 - risk) + effects[rows]).clip(0, acceptance)
+            price = self._factors[rows] * (customers[column] if column else 1)
+            cost[rows] = price * paid + policy.contact_cost
         score = effects * policy.customer_value.of(customers)
         score -= cost
         return cost, score
@@ -104,3 +111,10 @@ class Simulator:
         costs = np.array([[action.cost] for action in self._playbook.actions], np.float64)
         penalties = np.nan_to_num(policy.cost_penalty * costs / costs.max())
         return np.broadcast_to(costs, drop.shape), drop - penalties
+
+
+def _alike(keys: Iterable[Any]) -> dict[Any, NDArray[np.intp]]:
+    positions = defaultdict(list)
+    for position, key in enumerate(keys):
+        positions[key].append(position)
+    return {key: np.array(some) for key, some in positions.items()}

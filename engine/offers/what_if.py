@@ -49,7 +49,7 @@ def what_if(
     the model's, so that one discount never has two answers.
     """
     effects = [simulator.changed(at, customer) for at in range(len(playbook.actions))]
-    new = dict(effects[playbook.actions.index(action)]) if action else {}
+    new = dict(effects[playbook.position(action.id)]) if action else {}
     for header, cell in changes.items():
         name = playbook.find_column(header).name
         value = np.full_like(customer[name], _read_change(playbook, name, cell, customer))

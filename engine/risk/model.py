@@ -27,6 +27,7 @@ Stored = Annotated[
 
 # Beyond this the probability is 0 or 1 for any purpose, and `exp` would soon overflow.
 _LARGEST_LOG_ODDS = 500.0
+_STACKED_ROWS = 250_000
 _SUREST = 1e-6
 
 
@@ -53,20 +54,24 @@ class RiskModel(ABC):
     ) -> tuple[Floats, list[Floats]]:
         """Give the risk as it is, and the risk under each scenario of changed columns.
 
-        A row that a scenario leaves as it was is not scored again, and the rest go in one call.
+        A row that a scenario leaves as it was is not scored again, and the rest go in few calls.
         """
         everyone = np.arange(size_of(customers))
-        touched = [everyone, *(everyone[_differs(customers, each)] for each in scenarios)]
-        versions = [*zip([{}, *scenarios], touched, strict=True)]
-        stacked = {
-            name: np.concatenate([changed.get(name, values)[rows] for changed, rows in versions])
-            for name, values in customers.items()
-        }
-        risk, *scored = np.split(self.risk(stacked), np.cumsum([*map(len, touched)])[:-1])
-        after = [risk.copy() for _ in scenarios]
-        for whole, rows, part in zip(after, touched[1:], scored, strict=True):
+        versions = [
+            ({}, everyone),
+            *((each, everyone[_differs(customers, each)]) for each in scenarios),
+        ]
+        step, scored = max(_STACKED_ROWS // max(len(everyone), 1), 1), []
+        for some in (versions[start : start + step] for start in range(0, len(versions), step)):
+            stacked = {
+                name: np.concatenate([changed.get(name, values)[rows] for changed, rows in some])
+                for name, values in customers.items()
+            }
+            scored += np.split(self.risk(stacked), np.cumsum([len(rows) for _, rows in some])[:-1])
+        after = [scored[0].copy() for _ in scenarios]
+        for whole, (_, rows), part in zip(after, versions[1:], scored[1:], strict=True):
             whole[rows] = part
-        return risk, after
+        return scored[0], after
 
 
 def impute(values: Values, fill: float | Floats) -> Floats:

@@ -1,6 +1,6 @@
 """A book of customers: the coded columns that every stage works on, and the rows in doubt."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -55,6 +55,20 @@ def size_of(customers: Customers) -> int:
 def select(customers: Customers, rows: slice | NDArray[Any]) -> Customers:
     """Give some of the rows."""
     return {name: values[rows] for name, values in customers.items()}
+
+
+def distinct_rows(columns: Sequence[Values]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """Number the distinct rows of some columns. Give each row's number, and a row for each."""
+    keys, span = np.zeros(len(columns[0]), np.intp), 1
+    for values in columns:
+        codes, distinct = pd.factorize(values, use_na_sentinel=False)
+        if (span := span * len(distinct)) > 2**62:
+            keys, span = pd.factorize(keys)[0], len(keys) * len(distinct)
+        keys = keys * len(distinct) + codes
+    whose, distinct = pd.factorize(keys)
+    examples = np.empty(len(distinct), np.intp)
+    examples[whose] = np.arange(len(whose))
+    return whose, examples
 
 
 def code_frame(frame: pd.DataFrame, playbook: Playbook, *, priced: bool = True) -> Book:
@@ -115,6 +129,12 @@ def id_column(frame: pd.DataFrame, playbook: Playbook) -> pd.Series:
     if playbook.id == ROW_NUMBER and find_header(frame.columns, ROW_NUMBER) is None:
         return pd.Series(np.arange(1, len(frame) + 1), frame.index)
     return named_column(frame, playbook.id)
+
+
+def blank_columns(frame: pd.DataFrame, playbook: Playbook) -> list[str]:
+    """List the inputs that have no value in any row."""
+    headers = require_headers(frame.columns, playbook.inputs)
+    return [name for name, header in headers.items() if frame[header].isna().all()]
 
 
 def find_header(headers: Iterable[Any], name: str) -> Any | None:

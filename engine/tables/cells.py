@@ -100,7 +100,10 @@ def _plain_numbers(cells: pd.Series) -> NDArray[np.float64]:
 
 
 def _code_distinct(column: Column, cells: pd.Series, decimal: Mark | None = ".") -> CodedColumn:
-    positions, distinct = (cells.astype("str") if cells.dtype == object else cells).factorize()
+    if isinstance(cells.dtype, pd.CategoricalDtype) and len(cells.cat.categories) <= len(cells):
+        positions, distinct = cells.cat.codes.to_numpy(), cells.cat.categories
+    else:
+        positions, distinct = (cells.astype("str") if cells.dtype == object else cells).factorize()
     # A missing cell has position -1, which picks the None at the end.
     coded = [code_cell(column, cell, decimal) for cell in [*distinct.tolist(), None]]
     values, faults = zip(*coded, strict=True)

@@ -15,6 +15,17 @@ from .book import find_header, id_column
 from .cells import as_ids
 
 _PUNCTUATION = r"[-_./ #]"
+_NOISE = r"\.0$|[-_./ #']"
+
+
+def loose_id(customer_id: str) -> str:
+    """Forgive what a spreadsheet does to an id, where matching one too many is the safer fault."""
+    return re.sub(_NOISE, "", customer_id.lower()).lstrip("0")
+
+
+def loose_ids(ids: pd.Series) -> pd.Series:
+    """Do the same for a column."""
+    return ids.str.lower().str.replace(_NOISE, "", regex=True).str.lstrip("0")
 
 
 class UnknownCustomerError(CarreError):

@@ -2,28 +2,29 @@
 
 import csv
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from itertools import chain, pairwise
 from os import PathLike
 from pathlib import Path
 
 import pandas as pd
 import pyarrow as pa
+from pandas.api.types import is_string_dtype
 
-from ...catalog import CarreError, Number, Playbook
-from ...catalog.errors import quote
+from ...catalog import CarreError, Category, Number, Playbook
+from ...catalog.playbook import ROW_NUMBER
 from ...catalog.spelling import fold_name, is_blank
+from ..parallel import ahead
 from .book import find_header, named_column
 from .cells import as_ids, as_text
-from .formats import is_total, open_table
-from .numbers import Mark, decimal_marks, plain_form, readings
-from .writing import DEFUSED
+from .conversion import Converter
+from .formats import Wanted, open_table
+from .headers import is_total
+from .numbers import Mark, readings
+from .writing import restored
 
 _SAMPLE = 1_000
 _ID_HEADER = re.compile(r"(\b|_)id$|I[dD]$")
-# Three digits after a point might be thousands.
-_UNMISTAKABLE = r"^-?[0-9]+(\.([0-9]{1,2}|[0-9]{4,}))?$"
-# A leading zero or a sixteenth digit would be lost in a number.
-_LOSSLESS = r"^-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?$"
 
 
 def read_table(
@@ -51,26 +52,38 @@ def read_table(
     Raises:
         CarreError: If the file cannot be read or can be read in two ways. It names the cause.
     """
-    path = Path(path)
-    if not path.is_file():
-        raise CarreError(f"{path} {'is not a file' if path.exists() else 'does not exist'}.")
     playbook = Playbook.load(playbook) if isinstance(playbook, str) else playbook
-    expected = [playbook.id, *playbook.inputs] if playbook else []
-    expected += expecting
-    try:
-        raw = open_table(path, frozenset(map(fold_name, expected)), sheet)
-        frame = _tidy(raw.frame)
-        if playbook and (header := find_header(frame.columns, playbook.id)) is not None:
-            frame[header] = as_ids(frame[header]).str.replace(DEFUSED, r"\1", regex=True)
-        numeric = [
-            at
-            for at in range(frame.shape[1])
-            if numbers and _holds_numbers(frame.iloc[:, at], playbook)
-        ]
-        _convert_numbers(frame, numeric, decimal, semicolons=raw.separator == ";")
-    except (CarreError, OSError, csv.Error, pa.ArrowException) as error:
-        raise CarreError(f"Cannot read {path}: {error}") from error
+    names = [playbook.id, *playbook.inputs, *expecting] if playbook else expecting
+    wanted = Wanted(frozenset(map(fold_name, names)), sheet=sheet)
+    [frame] = _read(Path(path), playbook, wanted, decimal, numbers)
     return frame
+
+
+def read_parts(
+    path: str | PathLike[str],
+    playbook: Playbook,
+    *,
+    sheet: str | None = None,
+    decimal: Mark | None = None,
+    whole: bool = False,
+) -> Iterator[pd.DataFrame]:
+    """Read a playbook's table in parts, with its categories as categoricals.
+
+    The index runs on from part to part, and so do row numbers that stand in for ids.
+    """
+    repetitive = [
+        playbook.target.column,
+        *(each.name for each in playbook.columns if isinstance(each, Category)),
+    ]
+    folded = (
+        frozenset(map(fold_name, names)) for names in ([playbook.id, *playbook.inputs], repetitive)
+    )
+    for part in _read(
+        Path(path), playbook, Wanted(next(folded), next(folded), sheet, whole), decimal
+    ):
+        if playbook.id == ROW_NUMBER and find_header(part.columns, ROW_NUMBER) is None:
+            part[ROW_NUMBER] = part.index + 1
+        yield part
 
 
 def read_ids(path: Path, header: str) -> list[str]:
@@ -81,21 +94,53 @@ def read_ids(path: Path, header: str) -> list[str]:
     return as_ids(named_column(frame, header)).dropna().tolist()
 
 
-def _tidy(frame: pd.DataFrame) -> pd.DataFrame:
+def _read(
+    path: Path,
+    playbook: Playbook | None,
+    wanted: Wanted,
+    decimal: Mark | None,
+    numbers: bool = True,
+) -> Iterator[pd.DataFrame]:
+    if not path.is_file():
+        raise CarreError(f"{path} {'is not a file' if path.exists() else 'does not exist'}.")
+    try:
+        parts, separator = open_table(path, wanted)
+        convert, done = Converter(decimal, semicolons=separator == ";"), 0
+        for raw, following in pairwise(chain(parts if wanted.whole else ahead(parts), [None])):
+            assert raw is not None
+            frame = _tidy(raw, is_last=following is None)
+            if playbook and (header := find_header(frame.columns, playbook.id)) is not None:
+                frame[header] = restored(as_ids(frame[header]))
+            positions = range(frame.shape[1] if numbers else 0)
+            convert(frame, [at for at in positions if _holds_numbers(frame.iloc[:, at], playbook)])
+            frame.index = pd.RangeIndex(done, done := done + len(frame))
+            yield frame
+    except (CarreError, OSError, UnicodeError, csv.Error, pa.ArrowException) as error:
+        raise CarreError(f"Cannot read {path}: {error}") from error
+
+
+def _tidy(frame: pd.DataFrame, *, is_last: bool) -> pd.DataFrame:
     """Trim headers and text, and drop what holds no data: empty rows and columns, and a total."""
     headers = [str(header).strip() for header in frame.columns]
     columns = {at: _tidy_column(frame.iloc[:, at]) for at in range(len(headers))}
     kept = {at: cells for at, cells in columns.items() if headers[at] or cells.notna().any()}
-    frame = pd.DataFrame(kept).dropna(how="all")
+    frame = pd.DataFrame(kept, copy=False)
+    if all(cells.hasnans for cells in kept.values()):
+        frame = frame.dropna(how="all")
     frame.columns = pd.Index([headers[at] for at in kept])
-    if len(frame):
+    if is_last and len(frame):
         last = frame.iloc[-1]
         if last.hasnans and is_total(last.dropna().iloc[0]):
             frame = frame.iloc[:-1]
-    return frame.reset_index(drop=True)
+    return frame
 
 
 def _tidy_column(cells: pd.Series) -> pd.Series:
+    if isinstance(cells.dtype, pd.CategoricalDtype) and is_string_dtype(
+        levels := cells.cat.categories
+    ):
+        empty = levels[levels.str.strip() == ""]
+        return cells.cat.remove_categories(empty) if len(empty) else cells
     if cells.dtype == object:
         cells = cells.mask(cells.isin(["", " "]))
         if pd.api.types.infer_dtype(cells) in {"floating", "integer", "mixed-integer-float"}:
@@ -115,7 +160,7 @@ def _unmistakable_text(cell: object) -> str:
 
 def _holds_numbers(cells: pd.Series, playbook: Playbook | None) -> bool:
     """Tell whether a column of text should be a column of numbers."""
-    if not isinstance(cells.dtype, pd.StringDtype):
+    if not is_string_dtype(getattr(cells.dtype, "categories", cells)):
         return False
     if playbook:
         numbers = (column for column in playbook.columns if isinstance(column, Number))
@@ -123,50 +168,3 @@ def _holds_numbers(cells: pd.Series, playbook: Playbook | None) -> bool:
     sample = [cell for cell in cells.dropna().head(_SAMPLE).unique() if not is_blank(cell)]
     is_numeric = sum(bool(readings(cell)) for cell in sample) > len(sample) / 2
     return is_numeric and not _ID_HEADER.search(str(cells.name))
-
-
-def _convert_numbers(
-    frame: pd.DataFrame, positions: list[int], decimal: Mark | None, *, semicolons: bool
-) -> None:
-    """Convert columns in place, settling `1,234` by the other numbers in the column or the file."""
-    surveys = {at: _survey(frame.iloc[:, at]) for at in positions}
-    in_file = {mark for _, marks in surveys.values() for mark in marks}
-    # Semicolons are what spreadsheets use where the comma is the decimal mark.
-    by_default = {".", ","} if semicolons else {"."}
-    for at, (irregular, marks) in surveys.items():
-        cells = frame.iloc[:, at]
-        possible = marks or in_file or by_default
-        mark = decimal or (None if len(possible) > 1 else "," if "," in possible else ".")
-        if irregular:
-            plain = {cell: _rewrite(cell, mark, cells.name) for cell in irregular}
-            rows = cells.isin(irregular)
-            cells = cells.mask(rows, cells[rows].map(plain).astype("str"))
-        frame.isetitem(at, _as_numbers(cells).array)
-
-
-def _survey(cells: pd.Series) -> tuple[list[str], set[Mark]]:
-    """List the distinct cells that need a closer look, and the decimal marks in evidence."""
-    regular = cells.str.match(_UNMISTAKABLE)
-    irregular = cells[~regular].dropna().unique().tolist()
-    with_point = cells[regular & cells.str.contains(".", regex=False)].head(1).tolist()
-    return irregular, decimal_marks(irregular + with_point)
-
-
-def _rewrite(cell: str, decimal: Mark | None, header: object) -> str | None:
-    if is_blank(cell):
-        return None
-    plain = plain_form(cell, decimal)
-    if plain is None and (found := readings(cell)):
-        raise CarreError(
-            f"{quote(cell)} under {header} could be {' or '.join(found.values())}. "
-            "Pass --decimal . or --decimal , to say which mark starts the decimals."
-        )
-    return plain or cell
-
-
-def _as_numbers(cells: pd.Series) -> pd.Series:
-    """Convert a column unless that would lose a digit, or a cell that is no number."""
-    if not (cells.str.match(_LOSSLESS) | cells.isna()).all():
-        return cells
-    is_whole = not cells.hasnans and not cells.str.contains(".", regex=False).any()
-    return cells.astype("float64[pyarrow]").astype("int64" if is_whole else "float64")

@@ -1,9 +1,11 @@
 """Writes a table whole or not at all, with text that a spreadsheet will take as text."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 import pyarrow as pa
@@ -11,49 +13,86 @@ import pyarrow.csv
 
 from ...catalog import CarreError
 from ..files import replacing
+from ..parallel import in_order
 
 MOST_SHEET_ROWS = 1_048_575
 
+_PART_ROWS = 131_072
 # A signed number, such as a telephone number used as an id, runs nothing and is left alone.
 _FORMULA = r"(?s)^(?:[=@\t\r]|[-+].*[^0-9. ])"
-DEFUSED = r"^'([-+=@])"
-"""Finds the apostrophe that kept a written value from being a formula."""
+
+
+class Writer(NamedTuple):
+    """Takes a table in parts. Any thread may `encode` one, and they are written in order."""
+
+    encode: Callable[[pd.DataFrame], Any]
+    write: Callable[[Any], object]
 
 
 def write_table(frame: pd.DataFrame, path: str | PathLike[str]) -> None:
     """Write a table as CSV, TSV, XLSX, Parquet or JSON Lines, by the ending of `path`."""
-    write = writer_for(Path(path), rows=len(frame))
-    with replacing(Path(path)) as scratch:
-        objects = [
-            name for name, kind in frame.dtypes.items() if pd.api.types.is_object_dtype(kind)
-        ]
-        write(frame.astype(dict.fromkeys(objects, "str")), scratch)
+    objects = [name for name, kind in frame.dtypes.items() if pd.api.types.is_object_dtype(kind)]
+    frame = frame.astype(dict.fromkeys(objects, "str"))
+    parts = (frame.iloc[at : at + _PART_ROWS] for at in range(0, len(frame) or 1, _PART_ROWS))
+    with table_writer(Path(path)) as writer:
+        for encoded in in_order(writer.encode, parts):
+            writer.write(encoded)
 
 
-def writer_for(path: Path, *, rows: int = 0) -> Callable[[pd.DataFrame, Path], object]:
-    """Give the writer for a file's ending. Calling it early refuses a bad name before any work."""
+@contextmanager
+def table_writer(path: Path) -> Iterator[Writer]:
+    """Give a writer whose file takes the place of `path` if the block ends without an error."""
+    opener = opener_for(path)
+    with replacing(path) as scratch, opener(scratch) as writer:
+        yield writer
+
+
+def opener_for(path: Path) -> Callable[[Path], AbstractContextManager[Writer]]:
+    """Choose a format by a file's ending. Calling it early refuses a bad name before any work."""
     match path.suffix.lower():
         case ".csv":
-            return lambda frame, to: _write_delimited(frame, to, ",")
+            return partial(_delimited, separator=",")
         case ".tsv":
-            return lambda frame, to: _write_delimited(frame, to, "\t")
+            return partial(_delimited, separator="\t")
         case ".parquet":
-            return lambda frame, to: frame.to_parquet(to, index=False)
+            return _parquet
         case ".jsonl":
-            return _write_json_lines
-        case ".xlsx" if rows <= MOST_SHEET_ROWS:
-            return _write_workbook
+            return _json_lines
         case ".xlsx":
-            raise CarreError(f"A sheet holds {MOST_SHEET_ROWS:,} rows. Write CSV or Parquet.")
+            return _workbook
     raise CarreError(f"Cannot write {path}: end it in .csv, .tsv, .xlsx, .parquet or .jsonl.")
 
 
-def _write_delimited(frame: pd.DataFrame, path: Path, separator: str) -> None:
-    table = pa.table(
-        [pa.array(_defuse(cells)) for _, cells in frame.items()],
-        names=_defuse(frame.columns.to_series().astype("str")).tolist(),
+def refuse_an_input(output: Path, *inputs: Path) -> None:
+    """Refuse an output that is one of the inputs, under any name."""
+    if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
+        raise CarreError(f"{output} is also the input. Choose another name for the output.")
+
+
+def restored(ids: pd.Series) -> pd.Series:
+    """Take off the apostrophe that kept a written id from being a formula."""
+    return (
+        ids.str.replace(r"^'([-+=@])", r"\1", regex=True) if ids.str.startswith("'").any() else ids
     )
-    pyarrow.csv.write_csv(table, path, pyarrow.csv.WriteOptions(delimiter=separator))
+
+
+@contextmanager
+def _delimited(path: Path, separator: str) -> Iterator[Writer]:
+    def encode(frame: pd.DataFrame) -> list[pa.Buffer]:
+        table = pa.table(
+            [pa.array(_defuse(cells)) for _, cells in frame.items()],
+            names=_defuse(frame.columns.to_series().astype("str")).tolist(),
+        )
+        sinks = [pa.BufferOutputStream(), pa.BufferOutputStream()]
+        for rows, sink, is_header in zip(
+            (table.slice(0, 0), table), sinks, (True, False), strict=True
+        ):
+            options = pyarrow.csv.WriteOptions(include_header=is_header, delimiter=separator)
+            pyarrow.csv.write_csv(rows, sink, options)
+        return [sink.getvalue() for sink in sinks]
+
+    with path.open("wb") as file:
+        yield Writer(encode, lambda buffers: file.writelines(buffers[bool(file.tell()) :]))
 
 
 def _defuse(cells: pd.Series) -> pd.Series:
@@ -61,12 +100,46 @@ def _defuse(cells: pd.Series) -> pd.Series:
     if pd.api.types.is_numeric_dtype(cells):
         return cells
     text = cells.astype("str")
-    suspects = text.str.slice(stop=1).isin([*"=@\t\r+-"])
+    # All that could start a formula sorts before the letters, so most columns need no closer look.
+    suspects = text[text < "A"].str.slice(stop=1).isin([*"=@\t\r+-"])
     return text.mask(text.str.contains(_FORMULA), "'" + text) if suspects.any() else text
 
 
-def _write_json_lines(frame: pd.DataFrame, path: Path) -> None:
-    frame.to_json(path, orient="records", lines=True, double_precision=15, date_format="iso")
+@contextmanager
+def _parquet(path: Path) -> Iterator[Writer]:
+    from pyarrow import parquet
+
+    opened: list[Any] = []
+
+    def write(table: pa.Table) -> None:
+        if not opened:
+            opened.append(stack.enter_context(parquet.ParquetWriter(path, table.schema)))
+        opened[0].write_table(table)
+
+    with ExitStack() as stack:
+        yield Writer(partial(pa.Table.from_pandas, preserve_index=False, nthreads=1), write)
+
+
+@contextmanager
+def _json_lines(path: Path) -> Iterator[Writer]:
+    def encode(frame: pd.DataFrame) -> str:
+        return frame.to_json(orient="records", lines=True, double_precision=15, date_format="iso")
+
+    with path.open("w", encoding="utf-8") as file:
+        yield Writer(encode, file.write)
+
+
+@contextmanager
+def _workbook(path: Path) -> Iterator[Writer]:
+    parts: list[pd.DataFrame] = []
+
+    def keep(frame: pd.DataFrame) -> None:
+        parts.append(frame)
+        if sum(map(len, parts)) > MOST_SHEET_ROWS:
+            raise CarreError(f"A sheet holds {MOST_SHEET_ROWS:,} rows. Write CSV or Parquet.")
+
+    yield Writer(lambda frame: frame, keep)
+    _write_workbook(pd.concat(parts), path)
 
 
 def _write_workbook(frame: pd.DataFrame, path: Path) -> None:

@@ -9,15 +9,18 @@ from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from ...catalog import Playbook, RiskDrop
 from ...catalog.spelling import join_words, percent
 from ..offers.decision import NO_OFFER, Decision
 from ..offers.simulation import EVIDENCE_KINDS, MEASURED, Evidence
-from ..tables.book import Customers
+from ..tables.book import Customers, distinct_rows
 
 _REMEMBERED = 1 << 16
+_TEXT = pa.large_string()
 
 _EFFECTS: dict[Evidence, str] = {
     "modelled": "the model links this to",
@@ -42,18 +45,32 @@ class Explainer:
 
     def __call__(
         self, customers: Customers, reasons: NDArray[np.int16], decision: Decision
-    ) -> list[str]:
+    ) -> pa.Array:
         """Give each customer's explanation."""
-        patterns = np.empty(len(reasons), object)
-        for reason in np.bincount(reasons).nonzero()[0].tolist():
-            rows = (reasons == reason).nonzero()[0]
-            quoted = (customers[name][rows] for name in self._playbook.reasons[reason].quoted)
-            patterns[rows] = _each(self._pattern, reasons[rows], *quoted)
+        rows = [(reasons == reason).nonzero()[0] for reason in np.bincount(reasons).nonzero()[0]]
+        patterns = [_each(self._pattern, *self._facts(customers, reasons, some)) for some in rows]
+        first = pa.concat_arrays(patterns or [pa.array([], _TEXT)])
+        first = first.take(np.argsort(np.concatenate(rows or [reasons]), kind="stable"))
+        rest = _each(partial(self._advice, decision.is_best), *self._outlook(reasons, decision))
+        return pc.call_function("binary_join_element_wise", [first, rest, pa.scalar(" ", _TEXT)])
 
-        simulation = decision.simulation
-        risk, drop = simulation.risk, decision.chosen(simulation.risk_drop)
-        advice = _each(
-            partial(self._advice, decision.is_best),
+    def one(self, customer: Customers, reasons: NDArray[np.int16], decision: Decision) -> str:
+        """Give the same for a single customer, without the cost of tables."""
+        facts, outlook = self._facts(customer, reasons, slice(1)), self._outlook(reasons, decision)
+        first = self._pattern(*(each.item() for each in facts))
+        return f"{first} {self._advice(decision.is_best, *(each.item() for each in outlook))}"
+
+    def _facts(
+        self, customers: Customers, reasons: NDArray[np.int16], rows: Any
+    ) -> list[NDArray[Any]]:
+        """Give the arguments of `_word_pattern`, for some rows that share a reason."""
+        quoted = self._playbook.reasons[reasons[rows][0]].quoted
+        return [reasons[rows], *(customers[name][rows] for name in quoted)]
+
+    def _outlook(self, reasons: NDArray[np.int16], decision: Decision) -> list[NDArray[Any]]:
+        """Give the arguments of `_word_advice`."""
+        risk, drop = decision.simulation.risk, decision.chosen(decision.simulation.risk_drop)
+        return [
             reasons,
             decision.action,
             decision.evidence,
@@ -63,8 +80,7 @@ class Explainer:
             drop > 0,
             decision.open.max(axis=0),
             risk < self._threshold,
-        )
-        return [f"{first} {rest}" for first, rest in zip(patterns.tolist(), advice, strict=True)]
+        ]
 
     @property
     def _threshold(self) -> float:
@@ -129,8 +145,12 @@ class Explainer:
         return f"{gap}, so if that comes up, turn to {self._playbook.actions[answer].label}."
 
 
-def _each(word: Callable[..., str], *columns: NDArray[Any]) -> list[str]:
-    return list(map(word, *(column.tolist() for column in columns)))
+def _each(word: Callable[..., str], *columns: NDArray[Any]) -> pa.Array:
+    """Word every row, calling `word` once for each distinct one."""
+    whose, examples = distinct_rows(columns)
+    return pa.array(map(word, *(column[examples].tolist() for column in columns)), _TEXT).take(
+        whose
+    )
 
 
 def _join_facts(facts: list[str]) -> str:

@@ -3,12 +3,16 @@
 from .campaign import time_campaign
 from .chain import time_chain
 from .desk import time_desk
+from .files import time_files
+from .kinds import time_kinds
 from .prescribing import time_prescribing
 from .recourse import time_recourse
 from .timing import Timing, machine
 
 BENCHMARKS = {
     "prescribing": time_prescribing,
+    "files": time_files,
+    "kinds": time_kinds,
     "recourse": time_recourse,
     "campaign": time_campaign,
     "chain": time_chain,

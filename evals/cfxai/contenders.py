@@ -22,7 +22,7 @@ from ...engine.risk.network.training import Settings, loss_of, search, train
 from ...engine.risk.shapley import LogOdds
 from ...engine.risk.smooth import fit_smooth
 from ...engine.tables.book import Customers
-from .domains import INDICATOR, baseline_library, with_columns
+from .domains import INDICATOR, baseline_library
 
 NETWORK = "CF-XAI-DS network"
 NO_INDICATOR = "without the domain indicator"
@@ -69,7 +69,7 @@ class Contest:
         }
         if INDICATOR in self.playbook.inputs:
             others = [column for column in self.playbook.columns if column.name != INDICATOR]
-            pooled = self._network(with_columns(self.playbook, others), settings)
+            pooled = self._network(self.playbook.replaced(columns=tuple(others)), settings)
             return models | {NO_INDICATOR: pooled}
         changed = {name: replace(settings, **change) for name, change in _ABLATIONS.items()}
         return models | {name: self._network(self.playbook, each) for name, each in changed.items()}

@@ -65,13 +65,7 @@ def pool(domains: Sequence[Domain]) -> tuple[Playbook, Examples]:
             customers[column.name][source == at] = values
             columns.append(column)
     left = np.concatenate([domain.examples.left for domain in domains])
-    return with_columns(domains[0].playbook, columns), Examples(customers, left)
-
-
-def with_columns(playbook: Playbook, columns: Sequence[Any]) -> Playbook:
-    """Give a playbook with other columns, unchecked, as no rule or offer will be run on them."""
-    fields: Any = {name: getattr(playbook, name) for name in Playbook.model_fields}
-    return Playbook.model_construct(**fields | {"columns": tuple(columns)})
+    return domains[0].playbook.replaced(columns=tuple(columns)), Examples(customers, left)
 
 
 def baseline_library(name: str) -> ModuleType:

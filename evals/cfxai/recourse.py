@@ -17,7 +17,7 @@ from ...engine.tables.book import Customers, code_frame
 from ..baselines import fit_pipeline, model_inputs
 from ..harness import Findings, Plot, Run, Series, Table
 from ..harness.statistics import mean, word
-from .domains import SEEDS, Domain, as_run, baseline_library, split, with_columns
+from .domains import SEEDS, Domain, as_run, baseline_library, split
 from .peers import Changes, Dice, open_moves, scan
 
 # The paper does not give its other two settings. Ours scale each weight's excess over 1.
@@ -71,7 +71,7 @@ class _Judge:
             else column
             for column in self.advisor.playbook.columns
         ]
-        playbook = with_columns(self.advisor.playbook, columns)
+        playbook = self.advisor.playbook.replaced(columns=tuple(columns))
         finder = partial(
             Finder, playbook, self.advisor.model, self.advisor.training.spreads, _TARGET
         )

@@ -59,11 +59,13 @@ class Cohort:
 
     def shortlist(self, k: int) -> NDArray[np.bool_]:
         """Tell, with a row per action, which are retrieved for whom."""
-        return self.study.advisor.stages.index.shortlist(self.customers, k)
+        return self.study.advisor.stages.index.shortlist(
+            self.customers, k, self.oracle.simulation.eligible
+        )
 
     def position(self, action_id: str) -> int:
         """Give an action's row."""
-        return self.playbook.actions.index(self.playbook.action(action_id))
+        return self.playbook.position(action_id)
 
     def result(self, choices: Choices) -> Result:
         """Measure some choices. A customer with no offer counts as no drop at no cost."""

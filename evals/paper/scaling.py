@@ -30,7 +30,7 @@ def scaling(cohort: Cohort) -> Findings:
     families = np.array([action.family for action in library])
     best = cohort.oracle.action[:, None]
     for size in _SIZES:
-        index = ActionIndex(playbook.model_copy(update={"actions": tuple(library[:size])}))
+        index = ActionIndex(playbook.replaced(main_actions=tuple(library[:size])))
         queries, whose = index.queries(cohort.customers)
         index.search(["Builds the index, which is not to be timed."], 1)
         start = perf_counter()

@@ -11,9 +11,9 @@ from ...agent import ModelClient
 from ...agent.assist.conversation import Conversation
 from ...agent.assist.graph import agent_over
 from ...catalog import CarreError
-from ...catalog.loading import decode
 from ...engine import Advisor
 from ...engine.ledger.ledger import Ledger
+from ...engine.tables.delimited import Text
 from ...tools import RetentionToolkit
 from ..harness import Case, Findings, Outcome, Plot, Record, Series, Table, Transcript
 from ..harness.statistics import mean, share_interval, word
@@ -40,7 +40,7 @@ class _Conversation(BaseModel):
 def read_conversations(path: Path) -> list[Case]:
     """Read a conversation a line."""
     cases = []
-    for number, line in enumerate(decode(path.read_bytes()).splitlines(), start=1):
+    for number, line in enumerate(Text(path).read().splitlines(), start=1):
         try:
             turns = _Conversation.model_validate_json(line).turns if line.strip() else []
         except ValidationError as error:

@@ -39,8 +39,8 @@ def test_plan_start_report_and_learn(carre, book, name):
     given = [name, "--advisor", "advisor", "--outcomes", "later.csv"]
     report = carre("campaign", "report", *given, "--json", "--html", "report.html").json
     assert abs(report["overall"]["effect"]) < report["overall"]["high"] - report["overall"]["low"]
-    assert report["effects"]["A_PAYMENT_AUTOPAY"]["acceptance"] == 0
-    assert "balanced on 15 columns" in Path("report.html").read_text()
+    assert report["effects"]["A_PAYMENT_AUTOPAY"]["acceptance"] is None
+    assert "every column checked (15)" in Path("report.html").read_text()
     assert "Drop now" in carre("campaign", "learn", *given, "-o", "learned").out
     assert "measured" in {*Advisor.load("learned").prescribe(book)["evidence"]}
 

@@ -220,7 +220,7 @@ def test_a_playbook_past_a_limit_is_refused():
         ([category("c", 1_001)], "limit of 1,000"),
         ([category(f"c{n}", 900) for n in range(6)], "limit is 5,000"),
         ([category(f"c{n}", 1) for n in range(501)], "limit of 500"),
-        ([category("c" * 2_000_000, 1)], "too large"),
+        ([category("c" * 5_000_000, 1)], "too large"),
     ]:
         with pytest.raises(PlaybookError, match=said):
             small_playbook(*columns)

@@ -100,6 +100,25 @@ def test_the_draw_follows_its_stated_chances_and_its_seed(advisor, book):
     assert (gaps < 4 * np.sqrt(chances.sum())).all()
 
 
+def test_exploration_does_not_starve_a_small_budget(employees):
+    advisor = Advisor.fit(employees, "attrition")
+    assert plan_campaign(advisor, employees, 5_000, seed=1).summary.spend > 3_500
+
+
+def test_the_do_not_contact_list_outlives_campaigns(advisor, book):
+    ledger, early = Ledger(), plan_campaign(advisor, book, 900, seed=0).table
+    ids = early["customerID"][early["action"] != "NONE"]
+    ledger.do_not_contact.add(ids.str.lower())
+    with pytest.raises(CarreError, match="now on the do-not-contact list"):
+        ledger.campaigns.start(early, TOMORROW, staff="a")
+    assert (plan_campaign(advisor, book, ledger=ledger).table["action"][ids.index] == "NONE").all()
+    ledger.do_not_contact.remove(ids)
+    ledger.campaigns.start(early.sample(frac=1).reset_index(), TOMORROW, staff="a")
+    assert {*ids} < {*ledger.campaigns.placements()["customer_id"]}
+    with pytest.raises(CarreError, match="list of ids"):
+        plan_campaign(advisor, book, do_not_contact=book.head(3))
+
+
 def test_the_planner_beats_riskiest_first(advisor, book):
     curve = plan_campaign(advisor, book, 5_000).curve
     assert all(point.planned >= point.riskiest_first * 0.999 for point in curve)
@@ -129,7 +148,7 @@ def test_a_campaign_through_the_ledger_and_the_desk(advisor, book, ledger_url):
     assert declined["action"] not in by_id.loc[declined["customer_id"], "chances"]
     assert by_id.loc[saved["customer_id"], "left_out"] == "accepted an offer lately"
 
-    rival = plan_campaign(advisor, book, 500, seed=1).table
+    rival = plan_campaign(advisor, book, 500, do_not_contact=[typed], seed=1).table
     started = ledger.campaigns.start(table, TOMORROW, staff="a")
     for plan, said in [(table, "already been started"), (rival, "already in the running")]:
         with pytest.raises(CarreError, match=said):
@@ -140,6 +159,8 @@ def test_a_campaign_through_the_ledger_and_the_desk(advisor, book, ledger_url):
     listed = {row["customer_id"]: row["action"] for row in desk.call_list(60)[0]}
     assert not {"control"} & {*by_id.loc[[*listed], "arm"]}
     assert listed == by_id.loc[[*listed], "action"].to_dict()
+    scores = [row["score"] for row in desk.call_list(150, "score")[0]]
+    assert scores == pytest.approx(sorted(scores, reverse=True))
     explorer, control = (by_id.index[by_id["arm"] == arm][0] for arm in ("explore", "control"))
     assert desk.pitch(explorer)[1].action == by_id.loc[explorer, "action"]
     assert (
@@ -227,7 +248,8 @@ def test_what_would_bias_the_learning_is_refused(advisor, pilot):
         ((advisor, plan, changed), "table that it was planned from"),
         ((advisor, plan, outcomes[outcomes["Churn"] == "No"]), "those who left too"),
         ((advisor, plan.assign(action="A_GIFT"), outcomes), "edited"),
-        ((advisor, plan[plan["arm"] != "control"], outcomes), "held nobody out"),
+        ((advisor, plan[plan["arm"] != "control"], outcomes), "rows are gone"),
+        ((advisor, plan, outcomes.assign(Churn="No")), "Nobody in the campaign has left"),
         ((advisor, outcomes, outcomes), "not a plan"),
     ]:
         with pytest.raises(CarreError, match=said):

@@ -48,6 +48,23 @@ def test_intervals_hold_the_truth_nineteen_times_in_twenty():
     assert 0.92 <= np.mean([each.low < 0.05 < each.high for each in found]) <= 0.98
 
 
+def test_blank_arms_are_the_control_only_when_nothing_else_is():
+    frame = trial(2_000, 3)
+    expected = learn_effects(frame, **NAMES).average
+    strays = pd.concat([frame, frame.assign(arm=None, good=0)])
+    assert learn_effects(strays, **NAMES).average == expected
+    assert learn_effects(frame.replace({"arm": {"none": None}}), **NAMES).average == expected
+
+
+def test_blanks_that_follow_the_arm_are_refused():
+    frame = trial(2_000, 4)
+    treated = frame["arm"] == "gift"
+    with pytest.raises(CarreError, match="good is blank for"):
+        learn_effects(frame.assign(good=frame["good"].mask(treated & (frame["x"] < 0.3))), **NAMES)
+    with pytest.raises(CarreError, match="x is blank for"):
+        learn_effects(frame.assign(x=frame["x"].mask(treated)), **NAMES, features=["x"])
+
+
 def test_an_empty_group_is_undefined_and_spoils_nothing(carre):
     frame = trial(400, 2)
     empty = frame.head(5).assign(arm="call", good=None)

@@ -1,0 +1,162 @@
+"""Opens CSV and its kin, whole or a part at a time."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.csv
+
+from ...catalog import CarreError
+from ...catalog.errors import quote
+from ...catalog.loading import encoding_of
+from ...catalog.spelling import fold_name
+from .headers import HEAD_ROWS, Rows, header_row, is_total
+
+# The comma loses a tie, since it also turns up in titles and in numbers.
+_SEPARATORS = "\t;|,"
+_BLOCK_BYTES = 1 << 22
+_BLOCKS_A_PART = 4
+_REPETITIVE = pa.dictionary(pa.int32(), pa.string())
+
+
+class Text:
+    """A text file, gzipped or not, with its encoding and its first lines."""
+
+    def __init__(self, path: Path) -> None:
+        self.open = partial(pa.input_stream, path, "gzip" if path.suffix.lower() == ".gz" else None)
+        with self.open() as stream:
+            head = sample = stream.read(_BLOCK_BYTES)
+            while sample and sample.isascii():
+                sample = stream.read(_BLOCK_BYTES)
+        if head.startswith((b"PK\x03\x04", b"PAR1")):
+            raise CarreError("it holds a workbook or Parquet, not text. Correct the file's ending.")
+        # A cut at a line's end, on an even byte, splits no character of UTF-8 or UTF-16.
+        end = (sample.rfind(b"\n") + 1) // 2 * 2 if len(sample) == _BLOCK_BYTES else None
+        self.encoding = encoding_of(sample[: end or None])
+        self.head = self._decode(head[: _BLOCK_BYTES // 4], "ignore")
+        if not self.head.strip():
+            raise CarreError("it is empty.")
+
+    def read(self) -> str:
+        """Give all of the text."""
+        with self.open() as stream:
+            return self._decode(stream.read(), "strict")
+
+    def _decode(self, raw: bytes, errors: str) -> str:
+        return raw.decode(self.encoding, errors).removeprefix("\ufeff")
+
+
+class Delimited:
+    """A table in a text file. Every cell is read as text, so that ids keep their leading zeros."""
+
+    def __init__(self, path: Path, expected: frozenset[str]) -> None:
+        self._text = Text(path)
+        head = self._text.head
+        self.separator = max(_SEPARATORS, key=lambda each: _regularity(_split(head, each)[0]))
+        rows, starts = _split(head, self.separator)
+        top = header_row(rows, expected)
+        self._headers, self._start = rows[top], starts[top]
+
+    def parts(self, repetitive: frozenset[str], *, whole: bool) -> Iterator[pd.DataFrame]:
+        """Give the rows, with the columns whose folded names are `repetitive` as categoricals."""
+        for number, table in enumerate(self._tables(repetitive, whole)):
+            _refuse_swallowed_rows(table, self.separator)
+            frame = table.slice(0 if number else 1).to_pandas(use_threads=False)
+            frame.columns = pd.Index(self._headers)
+            yield frame
+
+    def _tables(self, repetitive: frozenset[str], whole: bool) -> Iterator[pa.Table]:
+        ragged: list[Any] = []
+
+        def set_aside(row: Any) -> str:
+            filled = row.text.strip(f'{self.separator} \t\x1a"')
+            if filled and not is_total(filled.partition(self.separator)[0]):
+                ragged.append(row)
+            return "error" if ragged else "skip"
+
+        types = {
+            str(at): _REPETITIVE if fold_name(header) in repetitive else pa.large_string()
+            for at, header in enumerate(self._headers)
+        }
+        source, options = self._source()
+        arguments = (
+            pyarrow.csv.ReadOptions(column_names=[*types], block_size=_BLOCK_BYTES, **options),
+            pyarrow.csv.ParseOptions(
+                delimiter=self.separator, newlines_in_values=True, invalid_row_handler=set_aside
+            ),
+            pyarrow.csv.ConvertOptions(column_types=types),
+        )
+        try:
+            if whole:
+                yield pyarrow.csv.read_csv(source, *arguments)
+                return
+            with pyarrow.csv.open_csv(source, *arguments) as blocks:
+                while some := [*islice(blocks, _BLOCKS_A_PART)]:
+                    yield pa.Table.from_batches(some)
+        except pa.ArrowInvalid as error:
+            if "straddl" in str(error):
+                raise CarreError("a quote is never closed, or a row is over 4 MB.") from None
+            if not ragged:
+                raise
+            raise CarreError(
+                f"the header has {len(types)} fields, but the row {quote(ragged[0].text)} has "
+                f"{ragged[0].actual_columns}. Look there for a cut line, a note that is not data, "
+                f"or a stray {self.separator!r} or quote."
+            ) from None
+
+    def _source(self) -> tuple[Any, dict[str, Any]]:
+        """Give what Arrow is to read, and the options that bring it to the header."""
+        head = self._text.head
+        if f'{self.separator} "' in head:
+            # Arrow has no option for a space before an opening quote; Python's reader has.
+            rows, tidy = (
+                _reader(io.StringIO(self._text.read()[self._start :]), self.separator),
+                io.StringIO(),
+            )
+            csv.writer(tidy, delimiter=self.separator).writerows(rows)
+            return pa.py_buffer(tidy.getvalue().encode()), {}
+        titles = len(re.findall(r"\r\n|\r|\n", head[: self._start]))
+        return self._text.open(), {"skip_rows": titles, "encoding": self._text.encoding}
+
+
+def _refuse_swallowed_rows(table: pa.Table, separator: str) -> None:
+    """A stray quote turns the rows up to the next one into a single cell, without any error."""
+    for chunk in (chunk for column in table.columns for chunk in column.chunks):
+        texts = getattr(chunk, "dictionary", chunk)
+        content = bytes(texts.buffers()[2] or b"")
+        for cell in texts.to_pylist() if b"\n" in content or b"\r" in content else ():
+            lines = sum(bool(line.strip()) for line in re.split("[\r\n]", cell))
+            if lines > 1 and cell.count(separator) >= (lines - 1) * max(table.num_columns - 1, 1):
+                raise CarreError(f"a quote is never closed, just before {quote(cell)}.")
+
+
+def _reader(stream: io.StringIO, separator: str) -> Any:
+    return csv.reader(stream, delimiter=separator, skipinitialspace=True)
+
+
+def _split(head: str, separator: str) -> tuple[Rows, list[int]]:
+    """Give the first rows, and the offset at which each starts."""
+    stream = io.StringIO(head, newline="")
+    rows, starts = [], [0]
+    try:
+        for row in islice(_reader(stream, separator), HEAD_ROWS):
+            rows.append(row)
+            starts.append(stream.tell())
+    except csv.Error:
+        # Under a wrong separator a quote can swallow the file. The rows before it still count.
+        pass
+    return rows or [[""]], starts
+
+
+def _regularity(rows: Rows) -> tuple[int, int]:
+    """Score a separator by how many rows it cuts to one width, and then by that width."""
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    return max(((count, width) for width, count in widths.items()), default=(0, 0))
