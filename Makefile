@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
+# A process to a core is faster than every library spreading over all of them.
+PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 .PHONY: demo test test-all lint bench constraints
 
@@ -8,10 +10,10 @@ demo: $(INSTALLED)  ## Run the main job on synthetic customers
 	$(BIN)/carre demo
 
 test: $(INSTALLED)  ## Run the tests; set CARRE_DATA to include those on the public data
-	$(BIN)/pytest -m "not real"
+	$(PYTEST) -m "not real"
 
-test-all: $(INSTALLED)  ## Those, and the tests that start a real language model, browser and database
-	$(BIN)/pytest
+test-all: $(INSTALLED)  ## Those, and the tests that start a real language model, browser, database and cluster
+	$(PYTEST)
 
 lint: $(INSTALLED)  ## Check style, types and layers
 	$(BIN)/ruff check .

@@ -5,14 +5,11 @@ from typing import TYPE_CHECKING
 
 from .advisor import Advisor, SkippedRowsWarning
 from .diagnosis import Diagnosis
-from .facts.checker import FactChecker, Verdict
 from .offers.what_if import WhatIf
 from .prescription import Offer, Prescription
 from .recourse.answers import Recourse, Route
 from .risk.quality import Quality
 from .risk.validation import Validation, cross_validate
-from .spark import prescribe_spark
-from .streaming import prescribe_file
 from .summary import Summary, summarise
 from .tables.reading import read_table
 from .tables.writing import write_table
@@ -21,11 +18,18 @@ if TYPE_CHECKING:
     from .campaigns.measuring import learn_from_campaign
     from .campaigns.planning import Plan, plan_campaign
     from .effects.learning import Effects, learn_effects
+    from .facts.checker import FactChecker, Verdict
     from .ledger.ledger import Ledger
+    from .spark import prescribe_spark
+    from .streaming import prescribe_file
 
-# These bring SQLAlchemy or SciPy with them, which would slow every command's start.
+# Importing these at once, with their libraries, would slow every command's start.
 _ON_FIRST_USE = {
     "Effects": ".effects.learning",
+    "FactChecker": ".facts.checker",
+    "Verdict": ".facts.checker",
+    "prescribe_file": ".streaming",
+    "prescribe_spark": ".spark",
     "Ledger": ".ledger.ledger",
     "Plan": ".campaigns.planning",
     "learn_effects": ".effects.learning",

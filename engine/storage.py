@@ -1,16 +1,15 @@
 """An advisor on disk: a folder with one JSON file, so that replacing it is atomic."""
 
 import json
+from hashlib import sha256
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-import numpy as np
-from pydantic import BaseModel, Field, ValidationError, model_validator
+from pydantic import BaseModel, Field
 
-from ..catalog import CarreError, Category, Playbook
+from ..catalog import CarreError, Playbook
 from .files import write_text
 from .offers.measurement import Measurement
-from .offers.simulation import Simulator
 from .risk.additive import AdditiveModel
 from .risk.boosted import BoostedModel
 from .risk.model import RiskModel
@@ -46,17 +45,6 @@ class SavedAdvisor(BaseModel, frozen=True):
     ]
     measurements: tuple[Measurement, ...] = ()
 
-    @model_validator(mode="after")
-    def _check_the_model_fits_the_playbook(self) -> "SavedAdvisor":
-        """Score rows that hold each category's last level, to find a mismatch now and not later."""
-        rows = dict(background_of(self.playbook, self.training.spreads))
-        for name, column in self.playbook.inputs.items():
-            if isinstance(column, Category):
-                rows[name] = np.full_like(rows[name], len(column.levels) - 1)
-        if not isinstance(self.model, SuppliedModel):
-            Simulator(self.playbook, self.model, self.measurements)(rows)
-        return self
-
     def model_with(self, classifier: Classifier | None) -> RiskModel:
         """Give the model, which needs a classifier if and only if it was fitted with one."""
         if isinstance(self.model, SuppliedModel) and classifier is not None:
@@ -75,7 +63,9 @@ class SavedAdvisor(BaseModel, frozen=True):
         """Write into a folder, leaving its other files alone."""
         if folder.exists() and not folder.is_dir():
             raise CarreError(f"{folder} is a file, and an advisor is saved as a folder.")
-        write_text(folder / FILE_NAME, self.model_dump_json(indent=1))
+        content = self.model_dump(mode="json")
+        text = json.dumps(content | {"checksum": _checksum(content)}, indent=1, allow_nan=False)
+        write_text(folder / FILE_NAME, text)
 
     @classmethod
     def read(cls, folder: Path) -> "SavedAdvisor":
@@ -83,12 +73,19 @@ class SavedAdvisor(BaseModel, frozen=True):
         path = folder / FILE_NAME
         if not path.is_file():
             raise CarreError(f"{folder} holds no advisor. Make one with `carre fit`.")
+        advice = "Restore it, or fit again."
         try:
-            saved = json.loads(path.read_bytes())
-            version = saved["format"]
-            if version <= FORMAT:
-                return cls.model_validate(saved)
-        except (ValueError, TypeError, LookupError) as error:
-            cause = error.errors()[0]["msg"] if isinstance(error, ValidationError) else repr(error)
-            raise CarreError(f"{path} is damaged ({cause}). Restore it, or fit again.") from error
-        raise CarreError(f"{path} has format {version}, from a newer carre. Upgrade carre.")
+            content = json.loads(path.read_bytes())
+            version, checksum = int(content["format"]), content.pop("checksum", None)
+        except (ValueError, TypeError, LookupError, OverflowError, RecursionError) as error:
+            raise CarreError(f"{path} is damaged ({error!r}). {advice}") from error
+        if version > FORMAT:
+            raise CarreError(f"{path} has format {version}, from a newer carre. Upgrade carre.")
+        if checksum != _checksum(content):
+            raise CarreError(f"{path} is damaged or was edited: its checksum is wrong. {advice}")
+        return cls.model_validate(content)
+
+
+def _checksum(content: dict[str, Any]) -> str:
+    """Hash the values and not their layout, so that other line endings do no harm."""
+    return sha256(json.dumps(content).encode()).hexdigest()

@@ -108,7 +108,8 @@ def recommend_offers(
 
     Use it when they want to leave, complain, or turn an offer down. It records nothing.
     """
-    best, pitched = desk.pitch(customer_id, declined or (), concern=concern)
+    family = desk.family_for(concern) if concern else None
+    best, pitched = desk.pitch(customer_id, declined or (), family=family)
     _require_trusted(best)
     pitched = pitched.model_copy(update={"offers": pitched.leading_offers})
     ranked = [
@@ -117,7 +118,7 @@ def recommend_offers(
     ]
     verdict = _verdict(desk, best)
     if concern and pitched.offer:
-        answers = desk.playbook.action(pitched.action).family == desk.family_for(concern)
+        answers = desk.playbook.action(pitched.action).family == family
         verdict = "The first offer answers what they said." if answers else _NO_ANSWER
     say = pitched.script and f"Say: {pitched.script}"
     text = _lines(_heading(desk, best), _reason(desk, best), verdict, *ranked, say)

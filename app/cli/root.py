@@ -1,5 +1,6 @@
 """Gathers the commands, and turns a user's mistake into one message."""
 
+import atexit
 import gc
 import os
 import signal
@@ -74,8 +75,10 @@ def _root(
 
 def main(arguments: list[str] | None = None) -> None:
     """Run the command line. A user's mistake ends it with status 2."""
-    # Collecting cycles as often as Python does by default slows the imports by a sixth.
-    gc.set_threshold(50_000)
+    # Looking for cycles during the imports, and again on the way out, is a fifth of a short run.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     # Being told to stop is then like Ctrl-C, and leaves no half-written file behind.
     signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
     try:

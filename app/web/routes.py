@@ -133,7 +133,7 @@ def card(caller: SignedIn, customer_id: str, declined: _Declined = None) -> Card
     offers = best.leading_offers
     scripts = desk.advisor.scripts(record, [each.action for each in offers])
     return Card(
-        **dict(best) | {"offers": offers},
+        **dict(best.model_copy(update={"offers": offers})),
         profile=desk.advisor.profile(record),
         drivers=desk.advisor.diagnose(record).drivers,
         scripts=scripts,

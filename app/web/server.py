@@ -8,11 +8,11 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, JSONResponse, RedirectResponse
 from fastapi.staticfiles import StaticFiles
-from sqlalchemy.exc import SQLAlchemyError
 
 from ...agent import ModelClient, create_prescription_chain
 from ...agent.assist.graph import agent_over
 from ...catalog import CarreError
+from ...engine.ledger.schema import LedgerError
 from ...engine.tables.lookup import UnknownCustomerError
 from ...tools import RetentionToolkit
 from .guard import Guard
@@ -46,7 +46,7 @@ def create_app(
     app.add_middleware(Guard, hosts=hosts)
     app.include_router(router)
     app.mount("/static", StaticFiles(directory=_STATIC))
-    for kind in (CarreError, RequestValidationError, SQLAlchemyError):
+    for kind in (CarreError, RequestValidationError):
         app.add_exception_handler(kind, _refuse)
 
     @app.get("/", include_in_schema=False)
@@ -67,7 +67,7 @@ def _refuse(_request: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
         faults = (f"{each['loc'][-1]}: {each['msg']}" for each in error.errors())
         return JSONResponse({"detail": ascii("; ".join(faults))[1:-1]}, 422)
-    if isinstance(error, SQLAlchemyError):
+    if isinstance(error, LedgerError):
         return JSONResponse({"detail": "The ledger cannot be reached. Try again."}, 503)
     return JSONResponse(
         {"detail": str(error)}, 404 if isinstance(error, UnknownCustomerError) else 422

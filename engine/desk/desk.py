@@ -91,16 +91,15 @@ class Desk:
         return advise
 
     def pitch(
-        self, customer_id: str, declined: Collection[str] = (), *, concern: str | None = None
+        self, customer_id: str, declined: Collection[str] = (), *, family: str | None = None
     ) -> tuple[Prescription, Prescription]:
         """Give the policy's choice, and the offer to put to a caller who is on the line.
 
-        A caller gets the first open offer whatever their risk. Offers that answer their
-        `concern` come first.
+        A caller gets the first open offer whatever their risk. Offers of the `family` that
+        answers their concern come first.
         """
         advise = self._consult(customer_id, declined)
         best = advise(candidates="all")
-        family = self.family_for(concern) if concern else None
         offers = sorted(
             best.offers,
             key=lambda o: (

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import sqlalchemy as sql
 from pydantic import AfterValidator
 from sqlalchemy.event import listens_for
-from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy.exc import ArgumentError, IntegrityError
 
 from ...catalog import CarreError
 
@@ -83,6 +83,10 @@ _APPEND_ONLY = {
 _TAKE_TURNS = {"sqlite": "BEGIN IMMEDIATE", "postgresql": "SELECT pg_advisory_xact_lock(2609)"}
 
 
+class LedgerError(CarreError):
+    """A ledger that cannot be reached, or is damaged."""
+
+
 def connect(url: str) -> sql.Engine:
     """Open a ledger, creating its tables if the database has none."""
     try:
@@ -93,16 +97,22 @@ def connect(url: str) -> sql.Engine:
         ) from None
     except ImportError as error:
         raise CarreError('For PostgreSQL, install the driver: pip install ".[postgres]"') from error
+
+    @listens_for(engine, "handle_error")
+    def explain(context: Any) -> None:
+        if not context.is_pre_ping and not isinstance(context.sqlalchemy_exception, IntegrityError):
+            raise LedgerError(f"Cannot use the ledger {engine.url}: {context.original_exception}")
+
     try:
         with engine.begin() as connection:
             connection.exec_driver_sql(_TAKE_TURNS[engine.name])
-            version = _prepare(connection)
-    except DBAPIError as error:
+            _prepare(connection)
+    except CarreError:
         engine.dispose()
-        raise CarreError(f"Cannot open the ledger {engine.url}: {error.orig}") from None
-    if version > VERSION:
+        raise
+    except UnicodeDecodeError:
         engine.dispose()
-        raise CarreError(f"The ledger {engine.url} is from a newer carre. Upgrade carre.")
+        raise LedgerError(f"The ledger {engine.url} is damaged. Restore it.") from None
     return engine
 
 
@@ -127,17 +137,14 @@ def _engine(url: sql.URL) -> sql.Engine:
     return engine
 
 
-def _prepare(connection: sql.Connection) -> int:
+def _prepare(connection: sql.Connection) -> None:
     is_new = not sql.inspect(connection).has_table(versions.name)
-    if (
-        not is_new
-        and (version := connection.scalar(sql.select(sql.func.max(versions.c.version))) or 0)
-        > VERSION
-    ):
-        return version
+    if not is_new and connection.scalar(versions.select().where(versions.c.version > VERSION)):
+        raise CarreError(
+            f"The ledger {connection.engine.url} is from a newer carre. Upgrade carre."
+        )
     metadata.create_all(connection)
     if is_new:
         for statement in _APPEND_ONLY[connection.engine.name]:
             connection.exec_driver_sql(statement)
         connection.execute(versions.insert().values(version=VERSION))
-    return VERSION

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from hashlib import sha256
 from typing import Any, Literal
 
 import numpy as np
@@ -60,8 +59,6 @@ class BoostedModel(RiskModel):
     features: list[Feature]
     trees: str
     """LightGBM's own text format."""
-    checksum: str
-    """LightGBM can crash on damaged text, so it is never given any."""
     slope: float = 1
     intercept: float = 0
     kind: Literal["lightgbm"] = "lightgbm"
@@ -93,8 +90,6 @@ class BoostedModel(RiskModel):
     def _booster(self) -> Any:
         import lightgbm
 
-        if _checksum(self.trees) != self.checksum:
-            raise ValueError("the trees do not match their checksum")
         return lightgbm.Booster(model_str=self.trees)
 
 
@@ -135,7 +130,7 @@ def fit_boosted(playbook: Playbook, customers: Customers, left: NDArray[np.bool_
     sigmoid: Any = LogisticRegression().fit(sums[judged], tuned.left[judged])
 
     trees = lightgbm.train(parameters, dataset(everyone), rounds).model_to_string()
-    model = BoostedModel(features, trees, _checksum(trees))
+    model = BoostedModel(features, trees)
     # A slope below 0 comes only from noise, and would turn every declared direction round.
     slope = sigmoid.coef_.item()
     return replace(model, slope=slope, intercept=sigmoid.intercept_.item()) if slope > 0 else model
@@ -158,7 +153,3 @@ def _features(column: Column, values: Values) -> list[tuple[Feature, int]]:
 
 def _design(features: list[Feature], customers: Customers) -> Floats:
     return np.column_stack([feature(customers[feature.column]) for feature in features])
-
-
-def _checksum(trees: str) -> str:
-    return sha256(trees.encode()).hexdigest()

@@ -47,6 +47,13 @@ def open_table(path: Path, wanted: Wanted) -> tuple[Iterator[pd.DataFrame], str 
 
 
 def _open_parquet(path: Path, wanted: Wanted) -> Iterator[pd.DataFrame]:
+    try:
+        yield from _parquet_parts(path, wanted)
+    except (ValueError, LookupError, TypeError) as error:
+        raise CarreError(f"it is not Parquet that can be opened ({error}).") from error
+
+
+def _parquet_parts(path: Path, wanted: Wanted) -> Iterator[pd.DataFrame]:
     from pyarrow import parquet
 
     schema = parquet.read_schema(path)
@@ -59,6 +66,7 @@ def _open_parquet(path: Path, wanted: Wanted) -> Iterator[pd.DataFrame]:
     ) as file:
         is_whole |= file.metadata.num_rows <= _PART_ROWS
         for part in [file.read()] if is_whole else file.iter_batches(_PART_ROWS):
+            part.validate(full=True)
             frame = pa.table(part).to_pandas()
             yield frame.reset_index(drop=not any(frame.index.names))
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy.exc import IntegrityError
 
 from carre.catalog import CarreError
 from carre.engine import Advisor, Ledger
@@ -59,7 +59,10 @@ def test_a_correction_and_an_undo_are_new_rows(desk):
 )
 def test_the_database_refuses_to_change_a_row(desk, change):
     desk.record(ID, "A_TECH_SUPPORT", "declined", staff="a")
-    with pytest.raises(DBAPIError, match="append-only"), desk.ledger.engine.begin() as connection:
+    with (
+        pytest.raises((IntegrityError, CarreError), match="append-only"),
+        desk.ledger.engine.begin() as connection,
+    ):
         connection.exec_driver_sql(change)
 
 
