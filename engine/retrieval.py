@@ -7,19 +7,16 @@ from threading import Lock
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from ..catalog import Action, CarreError, Category, Column, Playbook
 from ..catalog.templates import fill, places
-from .tables.book import Customers, distinct_rows, size_of
+from .tables.book import Customers, Mask, distinct_rows, size_of
 
 _MOST_REMEMBERED = 50_000
 # More than two similarities can differ by.
 _AHEAD = 3
 _EMBEDDING = Lock()
-
-Mask = NDArray[np.bool_]
 
 
 @cache
@@ -106,19 +103,28 @@ class ActionIndex:
             np.put_along_axis(chosen, self.search(queries, k)[1].T, True, axis=0)
             return chosen.take(whose, axis=1)
 
-        mains = self.playbook.main_actions
-        sizes = [1 + len(action.variants) for action in mains]
+        sizes = [1 + len(action.variants) for action in self.playbook.main_actions]
         starts = np.cumsum([0, *sizes[:-1]], dtype=np.intp)
-        with self._lock:
-            vectors = self._embed(queries).reshape(len(queries), self._documents.shape[1])
-        nearness = np.maximum.reduceat(self._documents @ vectors.T, starts).take(whose, axis=1)
+        nearness = np.maximum.reduceat(self._similarities(queries), starts).take(whose, axis=1)
         nearness[~np.logical_or.reduceat(is_open, starts)] = -np.inf
-        families = pd.Series([action.family for action in mains])
-        for members in families.groupby(families).indices.values():
-            nearness[members[nearness[members].argmax(axis=0)], np.arange(len(whose))] += _AHEAD
+        for members in self._families:
+            leaders = members[nearness[members].argmax(axis=0)]
+            nearness[leaders, np.arange(len(whose))] += _AHEAD
         chosen = np.zeros(nearness.shape, bool)
         np.put_along_axis(chosen, np.argsort(-nearness, axis=0, kind="stable")[:k], True, axis=0)
         return chosen.repeat(sizes, axis=0)
+
+    def _similarities(self, queries: Sequence[str]) -> NDArray[np.float32]:
+        """Give every action's similarity to each query. The index would have to sort them all."""
+        with self._lock:
+            vectors = self._embed(queries).reshape(len(queries), self._documents.shape[1])
+            return self._documents @ vectors.T
+
+    @cached_property
+    def _families(self) -> list[NDArray[np.intp]]:
+        """The positions of each family's main actions."""
+        families = np.array([action.family for action in self.playbook.main_actions])
+        return [np.flatnonzero(families == family) for family in np.unique(families)]
 
     @cached_property
     def _documents(self) -> NDArray[np.float32]:

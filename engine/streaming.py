@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ..catalog import CarreError, Playbook
+from ..catalog import Playbook
 from .advisor import Advisor
 from .batches import Progress
 from .parallel import in_order
@@ -21,7 +21,7 @@ from .tables.numbers import Mark
 from .tables.reading import read_parts
 from .tables.writing import refuse_an_input, table_writer
 
-_MOST_NAMED = 13
+_MOST_NAMED = 100
 _SAMPLED_A_PART = 1_000
 
 
@@ -34,7 +34,7 @@ class FileSummary:
     blank_columns: list[str]
     blank_ids: int
     repeated_ids: list[str]
-    """The first few ids that stand on more than one row."""
+    """The first hundred ids that stand on more than one row."""
 
 
 def prescribe_file(
@@ -58,36 +58,43 @@ def prescribe_file(
     def parts() -> Iterator[pd.DataFrame]:
         return read_parts(source, playbook, sheet=sheet, decimal=decimal)
 
+    def work(part: pd.DataFrame) -> tuple[Any, _Notes]:
+        table = advisor.prescribe(part, explain=explain, candidates=candidates)
+        return writer.encode(table), _Notes.of(part, table, playbook)
+
+    notes = []
     with table_writer(output) as writer:
-
-        def work(part: pd.DataFrame) -> tuple[Any, ...]:
-            table = advisor.prescribe(part, explain=explain, candidates=candidates)
-            ids = table[playbook.id].dropna()
-            return part, writer.encode(table), Tally.of(table, playbook), _hashes(ids)
-
-        blank = [*playbook.inputs]
-        tallies, hashes, sample, rows = [], [], [], 0
-        for part, encoded, tally, hashed in in_order(work, parts()):
+        for encoded, noted in in_order(work, parts()):
             writer.write(encoded)
-            blank = blank and [name for name in blank_columns(part, playbook) if name in blank]
-            tallies.append(tally)
-            hashes.append(hashed)
-            sample.append(part.take(np.arange(0, len(part), len(part) // _SAMPLED_A_PART + 1)))
-            rows += len(part)
+            notes.append(noted)
             if progress:
-                progress(len(part))
-        if not rows:
-            raise CarreError(f"{source} has a header but no rows.")
-    every = np.concatenate(hashes)
-    every.sort()
-    repeated = _name(every[1:][every[1:] == every[:-1]], parts(), playbook)
+                progress(noted.tally.counts["rows"])
+
+    totals = Tally.total([each.tally for each in notes], advisor)
+    hashes = np.concatenate([each.id_hashes for each in notes])
+    hashes.sort()
     return FileSummary(
-        Tally.total(tallies, advisor),
-        advisor.drift(pd.concat(sample)),
-        blank,
-        rows - len(every),
-        repeated,
+        totals=totals,
+        drift=advisor.drift(pd.concat(each.sample for each in notes)),
+        blank_columns=[name for name in notes[0].blank if all(name in x.blank for x in notes)],
+        blank_ids=totals.rows - len(hashes),
+        repeated_ids=_name(hashes[1:][hashes[1:] == hashes[:-1]], parts(), playbook),
     )
+
+
+class _Notes(NamedTuple):
+    """The little that is kept of a part once it is written."""
+
+    tally: Tally
+    sample: pd.DataFrame
+    blank: list[str]
+    id_hashes: NDArray[np.uint64]
+
+    @classmethod
+    def of(cls, part: pd.DataFrame, table: pd.DataFrame, playbook: Playbook) -> "_Notes":
+        sample = part.take(np.arange(0, len(part), len(part) // _SAMPLED_A_PART + 1))
+        hashes = _hashes(table[playbook.id].dropna())
+        return cls(Tally.of(table, playbook), sample, blank_columns(part, playbook), hashes)
 
 
 def _hashes(ids: pd.Series) -> NDArray[np.uint64]:

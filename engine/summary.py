@@ -1,7 +1,7 @@
 """The totals of a prescription table."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -107,34 +107,40 @@ class Tally:
         """Add tallies up."""
         counts = sum((each.counts for each in tallies), Counter())
         problems = sum((each.problems for each in tallies), Counter())
-        sums = pd.concat(each.sums for each in tallies).rename(
-            columns={"count_all": "customers", "score_sum": "total_score"}
-        )
-        offers = (
-            sums[sums["action"] != NO_ACTION]
-            .groupby(["action", "evidence"], as_index=False)
-            .sum(numeric_only=True)
-        )
-        offers["mean_risk_drop"] = offers["risk_drop_sum"] / offers["customers"]
-        reasons = sums.groupby("reason", as_index=False).sum(numeric_only=True)
-        reasons["mean_risk"] = reasons["risk_sum"] / reasons["customers"]
-        policy = advisor.playbook.policy
+        sums = pd.concat(each.sums for each in tallies)
+        policy, offered = advisor.playbook.policy, sums[sums["action"] != NO_ACTION]
         in_money = isinstance(policy, NetValue)
-        return Summary.model_validate(
-            {
-                **{
-                    name: counts[name]
-                    for name in ("rows", "already_left", "status_unknown", "untrusted")
-                },
-                "current": sums["customers"].sum(),
-                "expected_leavers": sums["risk_sum"].sum(),
-                "offers": offers.sort_values("customers", ascending=False).to_dict("records"),
-                "reasons": reasons.sort_values("mean_risk", ascending=False).to_dict("records"),
-                "net_value": dict(offers.groupby("evidence")["total_score"].sum())
-                if in_money
-                else None,
-                "illustrative": in_money and policy.illustrative,
-                "synthetic": advisor.training.synthetic or counts["synthetic"] > 0,
-                "problems": dict(problems.most_common(_MOST_PROBLEMS)),
-            }
+        return Summary(
+            rows=counts["rows"],
+            current=int(sums["count_all"].sum()),
+            already_left=counts["already_left"],
+            status_unknown=counts["status_unknown"],
+            untrusted=counts["untrusted"],
+            expected_leavers=sums["risk_sum"].sum(),
+            offers=sorted(_offers(offered), key=lambda offer: -offer.customers),
+            reasons=sorted(_reasons(sums), key=lambda reason: -reason.mean_risk),
+            net_value=_by_evidence(offered) if in_money else None,
+            illustrative=in_money and policy.illustrative,
+            synthetic=advisor.training.synthetic or counts["synthetic"] > 0,
+            problems=dict(problems.most_common(_MOST_PROBLEMS)),
         )
+
+
+def _offers(sums: pd.DataFrame) -> Iterator[OfferTotal]:
+    for total in _added(sums, "action", "evidence"):
+        drop = total["risk_drop_sum"] / total["customers"]
+        yield OfferTotal(**total, mean_risk_drop=drop, total_score=total["score_sum"])
+
+
+def _reasons(sums: pd.DataFrame) -> Iterator[ReasonTotal]:
+    for total in _added(sums, "reason"):
+        yield ReasonTotal(**total, mean_risk=total["risk_sum"] / total["customers"])
+
+
+def _by_evidence(sums: pd.DataFrame) -> dict[Evidence, float]:
+    return {total["evidence"]: total["score_sum"] for total in _added(sums, "evidence")}
+
+
+def _added(sums: pd.DataFrame, *keys: str) -> list[Any]:
+    added = sums.groupby([*keys], as_index=False).sum(numeric_only=True)
+    return added.rename(columns={"count_all": "customers"}).to_dict("records")

@@ -66,11 +66,11 @@ def plan(
     from ...engine.tables.reading import read_ids
     from ...evals.campaign_report import plan_findings
     from ..views.findings import findings_view
-    from . import files
+    from . import files, pages
 
     inputs = [file, *filter(None, [do_not_contact])]
     files.check_output(output, *inputs)
-    files.check_page(html)
+    pages.check(html)
     _keep_started_plan(output, known := existing_ledger(ledger))
     advisor = Advisor.load(advisor_folder)
     playbook = advisor.playbook
@@ -93,7 +93,7 @@ def plan(
         findings = plan_findings(planned, playbook)
     files.write(planned.table, output, "rows")
     title = f"Campaign {planned.summary.campaign}, seed {planned.summary.seed}"
-    files.write_page(html, title, findings)
+    pages.write(html, title, findings)
     if as_json:
         result_json(
             planned.summary.model_dump() | {"curve": [x.model_dump() for x in planned.curve]}

@@ -69,9 +69,9 @@ def report(
     from ...engine.effects.experiment import read_experiment
     from ...evals.campaign_report import report_findings
     from ..views.findings import findings_view
-    from . import files
+    from . import pages
 
-    files.check_page(html)
+    pages.check(html)
     advisor = Advisor.load(advisor_folder) if advisor_folder else None
     if arm and outcome and control is not None and good is not None and not outcomes:
         table = read_table(file, sheet=sheet, decimal=decimal, expecting=[arm, outcome])
@@ -91,7 +91,7 @@ def report(
             "--arm, --control, --outcome and --good."
         )
     title, findings = f"Campaign {found.campaign or file.name}", report_findings(found)
-    files.write_page(html, title, findings)
+    pages.write(html, title, findings)
     if as_json:
         result_json(found.model_dump())
         note(found.balance.verdict)

@@ -8,24 +8,20 @@ import pandas as pd
 from ...catalog import CarreError, Playbook
 from ...catalog.errors import list_some, quote
 from ...engine import write_table
-from ...engine.files import write_text
 from ...engine.tables.book import blank_columns
 from ...engine.tables.lookup import Directory
 from ...engine.tables.numbers import Mark
 from ...engine.tables.reading import read_parts
 from ...engine.tables.writing import opener_for, refuse_an_input
-from ...evals.report import Findings, render_page
 from .terminal import note, working
 
-_NAMED = 12
+_NAMED = 5
 
 
 def read(path: Path, playbook: Playbook, sheet: str | None, decimal: Mark | None) -> pd.DataFrame:
     """Read a table that must have rows."""
     with working("Reading"):
         [frame] = read_parts(path, playbook, sheet=sheet, decimal=decimal, whole=True)
-    if frame.empty:
-        raise CarreError(f"{path} has a header but no rows.")
     report_blank_columns(blank_columns(frame, playbook))
     return frame
 
@@ -66,24 +62,13 @@ def report_ids(blank: int, repeated: Sequence[str], playbook: Playbook) -> None:
     if blank:
         note(f"Rows with no {playbook.id}: {blank:,}.", "yellow")
     if repeated:
-        some = ", ".join(map(quote, repeated[:_NAMED])) + " and more" * (len(repeated) > _NAMED)
-        note(f"These ids stand on more than one row, and every row counts: {some}.", "yellow")
+        some = ", ".join(map(quote, repeated[:_NAMED]))
+        note(
+            f"Some ids stand on more than one row, and every row counts, such as {some}.", "yellow"
+        )
 
 
 def report_drift(findings: Sequence[str]) -> None:
     """Say which columns are far from what the model learned from."""
     for finding in findings:
         note(f"Far from the training data: {finding}", "yellow")
-
-
-def check_page(path: Path | None) -> None:
-    """Refuse, before any work is done, to write a page over a file of another kind."""
-    if path and path.suffix.lower() not in {".html", ".htm"}:
-        raise CarreError(f"{path} is to be a web page, so end it in .html.")
-
-
-def write_page(path: Path | None, title: str, findings: Findings) -> None:
-    """Write findings as a page, if one was asked for."""
-    if path:
-        write_text(path, render_page(title, findings))
-        note(f"Wrote {path}.")

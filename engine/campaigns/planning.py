@@ -26,7 +26,7 @@ from .results import campaign_name
 if TYPE_CHECKING:
     from ..ledger.ledger import Ledger
 
-MOST_CELLS = 100_000_000
+MOST_CELLS = 60_000_000
 """The most customers times actions in one plan."""
 MOST_CAPS = 30
 

@@ -75,18 +75,17 @@ class Desk:
         known_as, record = self.find(customer_id)
         without = [*declined, *self.settled(known_as)]
         place = self.ledger.campaigns.placement(known_as) if self.ledger else None
-        assigned = place and place.action != NO_ACTION and place.action
+        assigned = place.action if place else NO_ACTION
 
         def advise(**options: Any) -> Prescription:
-            found = self.advisor.advise(
-                record, without, **options | ({"candidates": "all"} if assigned else {})
-            )
+            if assigned != NO_ACTION:
+                options["candidates"] = "all"
+            found = self.advisor.advise(record, without, **options)
             offers = sorted(found.offers, key=lambda offer: offer.action != assigned)
             if offers and offers[0].action == assigned and not options.get("action"):
-                found = self.advisor.advise(record, without, action=offers[0].action)
-            return found.model_copy(
-                update={"customer_id": known_as, "offers": offers, "campaign": place}
-            )
+                found = self.advisor.advise(record, without, action=assigned)
+            known = {"customer_id": known_as, "offers": offers, "campaign": place}
+            return found.model_copy(update=known)
 
         return advise
 
@@ -149,7 +148,10 @@ class Desk:
         if (saved := accepted_lately(recent)) and self.directory:
             ranked = ranked[~np.isin(ranked, self.directory.positions(saved))]
         rows = call_list.rows(ranked[:count])
-        for row in (row for row in rows if row.pop("assigned") or row["customer_id"] in recent):
+        for row in rows:
+            is_assigned = row.pop("assigned")
+            if not is_assigned and row["customer_id"] not in recent:
+                continue
             offer = self.advise(row["customer_id"]).offer
             none = {"action": NO_ACTION, "risk_drop": 0, "score": 0, "evidence": None}
             row.update(offer.model_dump(include={*none}) if offer else none)

@@ -7,7 +7,7 @@ from typing import Any
 import sqlalchemy as sql
 
 from ..tables.lookup import loose_id
-from .schema import barred
+from .schema import barred, fetch, in_turn
 
 
 class DoNotContact:
@@ -18,32 +18,29 @@ class DoNotContact:
 
     def add(self, ids: Iterable[str]) -> None:
         """Put ids on the list."""
-        now = datetime.now(UTC)
-        new = [{"key": key, "at": now} for key in {*map(loose_id, ids)} - {*self.all()}]
-        self._change(barred.insert(), new)
+        with in_turn(self._engine) as connection:
+            new = {*map(loose_id, ids)} - {*connection.scalars(sql.select(barred.c.key))}
+            if new:
+                rows = [{"key": key} for key in new]
+                connection.execute(barred.insert().values(at=datetime.now(UTC)), rows)
 
     def remove(self, ids: Iterable[str]) -> None:
         """Take ids off the list."""
         removal = barred.delete().where(barred.c.key == sql.bindparam("gone"))
-        self._change(removal, [{"gone": key} for key in {*map(loose_id, ids)}])
+        if rows := [{"gone": key} for key in {*map(loose_id, ids)}]:
+            with self._engine.begin() as connection:
+                connection.execute(removal, rows)
 
     def all(self) -> list[str]:
         """Give the whole list."""
-        return [key for (key,) in self._rows(sql.select(barred.c.key))]
+        return [key for (key,) in fetch(self._engine, sql.select(barred.c.key))]
 
     def __contains__(self, customer_id: str) -> bool:
         """Tell whether someone is on the list."""
-        return bool(self._rows(barred.select().where(barred.c.key == loose_id(customer_id))))
+        return bool(
+            fetch(self._engine, barred.select().where(barred.c.key == loose_id(customer_id)))
+        )
 
     def version(self) -> Any:
         """Give something that changes when the list does."""
-        return self._rows(sql.select(sql.func.count(), sql.func.max(barred.c.at)))
-
-    def _change(self, statement: sql.Executable, rows: list[dict[str, Any]]) -> None:
-        if rows:
-            with self._engine.begin() as connection:
-                connection.execute(statement, rows)
-
-    def _rows(self, query: sql.Executable) -> list[Any]:
-        with self._engine.connect() as connection:
-            return [*connection.execute(query)]
+        return fetch(self._engine, sql.select(sql.func.count(), sql.func.max(barred.c.at)))

@@ -15,7 +15,7 @@ from ..campaigns.results import read_plan
 from ..prescription import Placement
 from ..tables.lookup import loose_ids
 from .barred import DoNotContact
-from .schema import Moment, assignments, campaigns
+from .schema import Moment, assignments, campaigns, fetch, in_turn
 
 _BLOCK_ROWS = 20_000
 
@@ -49,9 +49,8 @@ class Campaigns:
             raise CarreError(
                 f"{quote(clashes.iloc[0])} is now on the do-not-contact list. Plan again."
             )
-        self._barred.add(plan["id"][plan["left_out"] == DO_NOT_CONTACT])
         try:
-            with self._engine.begin() as connection:
+            with in_turn(self._engine) as connection:
                 connection.execute(campaigns.insert().values(campaign.model_dump()))
                 for start in range(0, len(rows), _BLOCK_ROWS):
                     block: Any = rows.iloc[start : start + _BLOCK_ROWS].astype(object)
@@ -59,6 +58,7 @@ class Campaigns:
                 _refuse_overlap(connection, campaign.id)
         except IntegrityError:
             raise CarreError(f"The campaign {campaign.id} has already been started.") from None
+        self._barred.add(plan["id"][plan["left_out"] == DO_NOT_CONTACT])
         return campaign
 
     def stop(self, campaign_id: str) -> None:
@@ -72,23 +72,19 @@ class Campaigns:
         """List every campaign, oldest first."""
         return [
             Campaign(**row._mapping)
-            for row in self._rows(campaigns.select().order_by(campaigns.c.at))
+            for row in fetch(self._engine, campaigns.select().order_by(campaigns.c.at))
         ]
 
     def placement(self, customer_id: str) -> Placement | None:
         """Give a customer's place on the do-not-contact list or in a running campaign, if any."""
         if customer_id in self._barred:
             return Placement(arm="do_not_contact")
-        rows = self._rows(_in_force().where(assignments.c.customer_id == customer_id))
+        rows = fetch(self._engine, _in_force().where(assignments.c.customer_id == customer_id))
         return Placement(**rows[0]._mapping) if rows else None
 
     def placements(self) -> pd.DataFrame:
         """Give the running campaigns' `customer_id`, `campaign`, `arm`, `action` and `score`."""
-        return pd.DataFrame(self._rows(_in_force()), columns=assignments.c.keys())
-
-    def _rows(self, query: sql.Select[Any]) -> list[Any]:
-        with self._engine.connect() as connection:
-            return [*connection.execute(query)]
+        return pd.DataFrame(fetch(self._engine, _in_force()), columns=assignments.c.keys())
 
 
 def _is_running() -> sql.ColumnElement[bool]:

@@ -14,7 +14,7 @@ from ...catalog import Action, CarreError
 from ..files import default_ledger
 from .barred import DoNotContact
 from .campaigns import Campaigns
-from .schema import Moment, assignments, campaigns, connect, outcomes
+from .schema import Moment, assignments, campaigns, connect, fetch, outcomes
 
 Outcome = Literal["accepted", "declined"]
 
@@ -137,9 +137,8 @@ class Ledger:
         return self._select(outcomes.c.key == key)[0]
 
     def _select(self, *where: Any) -> list[Entry]:
-        with self.engine.connect() as connection:
-            rows = connection.execute(_ENTRIES.where(*where).order_by(outcomes.c.id))
-            return [Entry.model_validate(row) for row in rows.mappings()]
+        rows = fetch(self.engine, _ENTRIES.where(*where).order_by(outcomes.c.id))
+        return [Entry.model_validate(row._mapping) for row in rows]
 
 
 def _says(entry: Entry, said: dict[str, Any]) -> bool:

@@ -1,5 +1,7 @@
 """The ledger's tables, and opening a database that holds them."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated, Any
@@ -79,7 +81,6 @@ _APPEND_ONLY = {
         "EXECUTE FUNCTION carre_refuse()",
     ],
 }
-# Servers that start together take turns to create the tables.
 _TAKE_TURNS = {"sqlite": "BEGIN IMMEDIATE", "postgresql": "SELECT pg_advisory_xact_lock(2609)"}
 
 
@@ -104,8 +105,7 @@ def connect(url: str) -> sql.Engine:
             raise LedgerError(f"Cannot use the ledger {engine.url}: {context.original_exception}")
 
     try:
-        with engine.begin() as connection:
-            connection.exec_driver_sql(_TAKE_TURNS[engine.name])
+        with in_turn(engine) as connection:
             _prepare(connection)
     except CarreError:
         engine.dispose()
@@ -114,6 +114,20 @@ def connect(url: str) -> sql.Engine:
         engine.dispose()
         raise LedgerError(f"The ledger {engine.url} is damaged. Restore it.") from None
     return engine
+
+
+@contextmanager
+def in_turn(engine: sql.Engine) -> Iterator[sql.Connection]:
+    """Give a transaction that no other one from here overlaps, on any server."""
+    with engine.begin() as connection:
+        connection.exec_driver_sql(_TAKE_TURNS[engine.name])
+        yield connection
+
+
+def fetch(engine: sql.Engine, query: sql.Executable) -> list[Any]:
+    """Give a query's rows."""
+    with engine.connect() as connection:
+        return [*connection.execute(query)]
 
 
 def _engine(url: sql.URL) -> sql.Engine:

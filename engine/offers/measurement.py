@@ -5,15 +5,12 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ...catalog import Category, Playbook
 from ...catalog.columns import Values
 from ..effects.response import Response
 from ..risk.model import Floats
-from ..tables.book import Customers
-
-Mask = NDArray[np.bool_]
+from ..tables.book import Customers, Mask
 
 _SLACK = 1e-7
 

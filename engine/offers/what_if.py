@@ -63,35 +63,42 @@ def what_if(
         if playbook.column(name).known(value) and not _same(value, customer[name])
     }
 
-    outcomes = simulator(customer)
-    matched, left, approved, kinds, remaining = [], dict(new), set(), set(), 1.0
-    for at, (each, effect) in enumerate(zip(playbook.actions, effects, strict=True)):
-        if (each is action and not effect) or (
-            effect and all(name in left and _same(left[name], effect[name]) for name in effect)
-        ):
-            matched.append(each)
-            approved |= effect.keys()
-            if (kind := EVIDENCE_KINDS[outcomes.evidence.item(at)]) != "modelled":
-                kinds.add(kind)
-                remaining *= 1 - outcomes.risk_drop.item(at) / (outcomes.risk.item() or 1)
-                left = {name: value for name, value in left.items() if name not in effect}
+    outcomes, named = simulator(customer), action and playbook.position(action.id)
+    matched = _matching(effects, new, named)
+    kinds = {at: EVIDENCE_KINDS[outcomes.evidence.item(at)] for at in matched}
+    declared = [at for at in matched if kinds[at] != "modelled"]
+    left = {name: new[name] for name in new if not any(name in effects[at] for at in declared)}
     risk, [modelled] = model.risk_under(customer, [left])
-    after = min(modelled.item() * remaining, 1)
-    asked = [*matched, action] if action and action not in matched else matched
+    shares = (1 - outcomes.risk_drop.item(at) / (risk.item() or 1) for at in declared)
+    after = min(modelled.item() * math.prod(shares), 1)
+    asked = [*dict.fromkeys(matched if named is None else [*matched, named])]
     return WhatIf(
         changes={name: playbook.column(name).decode(value.item()) for name, value in new.items()},
         risk=risk.item(),
         risk_after=after,
         risk_drop=risk.item() - after,
-        evidence="assumed"
-        if "assumed" in kinds
-        else "measured"
-        if kinds and not left
-        else "modelled",
-        unapproved=[name for name in new if name not in approved],
-        actions=[each.id for each in asked],
-        ineligible=[each.id for each in asked if not AllOf(each.eligible, playbook)(customer)],
+        evidence=_weakest({*kinds.values(), *["modelled"] * bool(left)}),
+        unapproved=[name for name in new if not any(name in effects[at] for at in matched)],
+        actions=[playbook.actions[at].id for at in asked],
+        ineligible=[playbook.actions[at].id for at in asked if not outcomes.eligible.item(at)],
     )
+
+
+def _matching(effects: list[Customers], new: Customers, named: int | None) -> list[int]:
+    """Give the actions that some changes amount to: one for each change, the named one first."""
+    matched, unclaimed = [], dict(new)
+    for at in sorted(range(len(effects)), key=lambda at: at != named):
+        effect = effects[at]
+        is_made = all(name in unclaimed and _same(unclaimed[name], effect[name]) for name in effect)
+        if is_made and (effect or at == named):
+            matched.append(at)
+            unclaimed = {name: value for name, value in unclaimed.items() if name not in effect}
+    return matched
+
+
+def _weakest(kinds: set[str]) -> Evidence:
+    present: list[Evidence] = [kind for kind in EVIDENCE_KINDS if kind in kinds]
+    return present[0] if present else "modelled"
 
 
 def _same(first: np.ndarray, second: np.ndarray) -> bool:

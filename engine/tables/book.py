@@ -20,6 +20,8 @@ from .cells import CodedColumn, as_text, code_cell, code_column, dtype, is_missi
 Customers = Mapping[str, Values]
 """Coded columns of equal length, by name."""
 
+Mask = NDArray[np.bool_]
+
 _FEWEST_FILLED = 0.25
 
 Record = Mapping[Any, Any]

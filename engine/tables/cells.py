@@ -72,7 +72,10 @@ def _code_level(column: Category, cell: object) -> tuple[int, str | None]:
         return code, None
     if is_blank(cell):
         return BLANK, None
-    return BLANK, f"{column.name} is {quote(cell)}, not one of: {list_some(column.levels)}"
+    return (
+        BLANK,
+        f"{column.name} is {quote(str(cell).strip())}, not one of: {list_some(column.levels)}",
+    )
 
 
 def _code_number(column: Number, cell: object, decimal: Mark | None) -> tuple[float, str | None]:
@@ -88,7 +91,7 @@ def _code_number(column: Number, cell: object, decimal: Mark | None) -> tuple[fl
     if plain is None and (found := readings(text)):
         either = " or ".join(found.values())
         return math.nan, f"{column.name} is {quote(cell)}, which could be {either}"
-    return math.nan, f"{column.name} is {quote(cell)}, not {column.expected}"
+    return math.nan, f"{column.name} is {quote(as_text(cell))}, not {column.expected}"
 
 
 def _plain_numbers(cells: pd.Series) -> NDArray[np.float64]:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -20,6 +20,14 @@ _MIGHT_BE_THOUSANDS = r"^-?[1-9][0-9]{0,2}[.,][0-9]{3}$"
 _ASK = "Pass --decimal . or --decimal , to say which mark starts the decimals."
 
 
+class _Doubt(NamedTuple):
+    """A column's first cell that could be read in two ways, and the mark that it was read with."""
+
+    cell: str
+    header: Any
+    read_with: Mark | None
+
+
 class Converter:
     """Converts the parts of one file in turn, and sees that they are all read in one way."""
 
@@ -28,22 +36,31 @@ class Converter:
         # Semicolons are what spreadsheets use where the comma is the decimal mark.
         self._by_default: set[Mark] = {".", ","} if semicolons else {"."}
         self._marks: dict[int, set[Mark]] = defaultdict(set)
-        self._settled: dict[int, tuple[Mark | None, str, Any]] = {}
+        self._doubts: dict[int, _Doubt] = {}
 
     def __call__(self, frame: pd.DataFrame, positions: list[int]) -> None:
         """Convert some columns in place. One with a cell that is no number stays text."""
-        columns = {at: _Column(frame.iloc[:, at]) for at in positions if not self._cast(frame, at)}
-        for at, column in columns.items():
-            self._marks[at] |= column.marks
+        columns = {}
+        for at in positions:
+            if not self._cast(frame, at):
+                columns[at] = _Column(frame.iloc[:, at])
+                self._marks[at] |= columns[at].marks
         for at, column in columns.items():
             if column.two_ways is not None:
-                self._settled.setdefault(at, (self._mark(at), column.two_ways, frame.columns[at]))
-        for at, (mark, cell, header) in self._settled.items():
-            if mark is None or mark != self._mark(at):
-                either = " or ".join(readings(cell).values())
-                raise CarreError(f"{quote(cell)} under {header} could be {either}. {_ASK}")
+                self._doubts.setdefault(
+                    at, _Doubt(column.two_ways, frame.columns[at], self._mark(at))
+                )
+        self._refuse_open_doubts()
         for at, column in columns.items():
             frame.isetitem(at, column.converted(self._mark(at)))
+
+    def _refuse_open_doubts(self) -> None:
+        for at, doubt in self._doubts.items():
+            if doubt.read_with is None or doubt.read_with != self._mark(at):
+                either = " or ".join(readings(doubt.cell).values())
+                raise CarreError(
+                    f"{quote(doubt.cell)} under {doubt.header} could be {either}. {_ASK}"
+                )
 
     def _cast(self, frame: pd.DataFrame, at: int) -> bool:
         """Convert a column in one step, if an earlier part has shown it to use a decimal point."""

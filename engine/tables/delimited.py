@@ -5,7 +5,6 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
-from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -16,42 +15,15 @@ import pyarrow.csv
 
 from ...catalog import CarreError
 from ...catalog.errors import quote
-from ...catalog.loading import encoding_of
 from ...catalog.spelling import fold_name
 from .headers import HEAD_ROWS, Rows, header_row, is_total
+from .text import Text
 
 # The comma loses a tie, since it also turns up in titles and in numbers.
 _SEPARATORS = "\t;|,"
 _BLOCK_BYTES = 1 << 22
 _BLOCKS_A_PART = 4
 _REPETITIVE = pa.dictionary(pa.int32(), pa.string())
-
-
-class Text:
-    """A text file, gzipped or not, with its encoding and its first lines."""
-
-    def __init__(self, path: Path) -> None:
-        self.open = partial(pa.input_stream, path, "gzip" if path.suffix.lower() == ".gz" else None)
-        with self.open() as stream:
-            head = sample = stream.read(_BLOCK_BYTES)
-            while sample and sample.isascii():
-                sample = stream.read(_BLOCK_BYTES)
-        if head.startswith((b"PK\x03\x04", b"PAR1")):
-            raise CarreError("it holds a workbook or Parquet, not text. Correct the file's ending.")
-        # A cut at a line's end, on an even byte, splits no character of UTF-8 or UTF-16.
-        end = (sample.rfind(b"\n") + 1) // 2 * 2 if len(sample) == _BLOCK_BYTES else None
-        self.encoding = encoding_of(sample[: end or None])
-        self.head = self._decode(head[: _BLOCK_BYTES // 4], "ignore")
-        if not self.head.strip():
-            raise CarreError("it is empty.")
-
-    def read(self) -> str:
-        """Give all of the text."""
-        with self.open() as stream:
-            return self._decode(stream.read(), "strict")
-
-    def _decode(self, raw: bytes, errors: str) -> str:
-        return raw.decode(self.encoding, errors).removeprefix("\ufeff")
 
 
 class Delimited:
@@ -115,13 +87,10 @@ class Delimited:
     def _source(self) -> tuple[Any, dict[str, Any]]:
         """Give what Arrow is to read, and the options that bring it to the header."""
         head = self._text.head
-        if f'{self.separator} "' in head:
-            # Arrow has no option for a space before an opening quote; Python's reader has.
-            rows, tidy = (
-                _reader(io.StringIO(self._text.read()[self._start :]), self.separator),
-                io.StringIO(),
-            )
-            csv.writer(tidy, delimiter=self.separator).writerows(rows)
+        if _has_space_before_a_quote(head, self.separator):
+            # Arrow has no option for that; Python's reader has.
+            body, tidy = io.StringIO(self._text.read()[self._start :], newline=""), io.StringIO()
+            csv.writer(tidy, delimiter=self.separator).writerows(_reader(body, self.separator))
             return pa.py_buffer(tidy.getvalue().encode()), {}
         titles = len(re.findall(r"\r\n|\r|\n", head[: self._start]))
         return self._text.open(), {"skip_rows": titles, "encoding": self._text.encoding}
@@ -133,9 +102,24 @@ def _refuse_swallowed_rows(table: pa.Table, separator: str) -> None:
         texts = getattr(chunk, "dictionary", chunk)
         content = bytes(texts.buffers()[2] or b"")
         for cell in texts.to_pylist() if b"\n" in content or b"\r" in content else ():
-            lines = sum(bool(line.strip()) for line in re.split("[\r\n]", cell))
-            if lines > 1 and cell.count(separator) >= (lines - 1) * max(table.num_columns - 1, 1):
+            if _holds_rows(cell, separator, table.num_columns):
                 raise CarreError(f"a quote is never closed, just before {quote(cell)}.")
+
+
+def _holds_rows(cell: str, separator: str, width: int) -> bool:
+    first, *rest = [line.count(separator) for line in cell.splitlines() if line.strip()] or [0]
+    needed = max(width - 1, 1)
+    # The quote may also close on the next row, in which case the two halves make a row.
+    return max(rest, default=0) >= needed or (
+        len(rest) == 1 and width > 2 and first + rest[0] >= needed
+    )
+
+
+def _has_space_before_a_quote(head: str, separator: str) -> bool:
+    """Look outside the cells that are properly quoted, since prose has `, "` in it too."""
+    each = re.escape(separator)
+    outside = re.sub(rf'(?m)(^|{each})"(?:[^"]|"")*+"', r"\1", head)
+    return f'{separator} "' in outside
 
 
 def _reader(stream: io.StringIO, separator: str) -> Any:

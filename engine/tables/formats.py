@@ -12,10 +12,12 @@ import pyarrow as pa
 from ...catalog import CarreError
 from ...catalog.errors import quote, suggest
 from ...catalog.spelling import fold_name
-from .delimited import Delimited, Text
+from .delimited import Delimited
 from .headers import Rows, header_row
+from .text import Text
 
 _PART_ROWS = 131_072
+_NULLABLE = {pa.int64(): pd.Int64Dtype(), pa.uint64(): pd.UInt64Dtype()}
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,9 @@ def _parquet_parts(path: Path, wanted: Wanted) -> Iterator[pd.DataFrame]:
         is_whole |= file.metadata.num_rows <= _PART_ROWS
         for part in [file.read()] if is_whole else file.iter_batches(_PART_ROWS):
             part.validate(full=True)
-            frame = pa.table(part).to_pandas()
+            # Beside a null, pandas would make floats of whole numbers, and spoil a long id.
+            has_gaps = any(x.null_count and x.type in _NULLABLE for x in part.columns)
+            frame = pa.table(part).to_pandas(types_mapper=_NULLABLE.get if has_gaps else None)
             yield frame.reset_index(drop=not any(frame.index.names))
 
 

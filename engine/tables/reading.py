@@ -3,7 +3,6 @@
 import csv
 import re
 from collections.abc import Collection, Iterator
-from itertools import chain, pairwise
 from os import PathLike
 from pathlib import Path
 
@@ -54,7 +53,7 @@ def read_table(
     """
     playbook = Playbook.load(playbook) if isinstance(playbook, str) else playbook
     names = [playbook.id, *playbook.inputs, *expecting] if playbook else expecting
-    wanted = Wanted(frozenset(map(fold_name, names)), sheet=sheet)
+    wanted = Wanted(_folded(*names), sheet=sheet)
     [frame] = _read(Path(path), playbook, wanted, decimal, numbers)
     return frame
 
@@ -71,16 +70,16 @@ def read_parts(
 
     The index runs on from part to part, and so do row numbers that stand in for ids.
     """
-    repetitive = [
-        playbook.target.column,
-        *(each.name for each in playbook.columns if isinstance(each, Category)),
-    ]
-    folded = (
-        frozenset(map(fold_name, names)) for names in ([playbook.id, *playbook.inputs], repetitive)
+    categories = (each.name for each in playbook.columns if isinstance(each, Category))
+    wanted = Wanted(
+        expected=_folded(playbook.id, *playbook.inputs),
+        repetitive=_folded(playbook.target.column, *categories),
+        sheet=sheet,
+        whole=whole,
     )
-    for part in _read(
-        Path(path), playbook, Wanted(next(folded), next(folded), sheet, whole), decimal
-    ):
+    for part in _read(Path(path), playbook, wanted, decimal):
+        if part.empty:
+            raise CarreError(f"{path} has a header but no rows.")
         if playbook.id == ROW_NUMBER and find_header(part.columns, ROW_NUMBER) is None:
             part[ROW_NUMBER] = part.index + 1
         yield part
@@ -106,39 +105,56 @@ def _read(
     try:
         parts, separator = open_table(path, wanted)
         convert, done = Converter(decimal, semicolons=separator == ";"), 0
-        for raw, following in pairwise(chain(parts if wanted.whole else ahead(parts), [None])):
-            assert raw is not None
-            frame = _tidy(raw, is_last=following is None)
+        # Unnamed columns may be empty in one part and not the next, and no playbook can use them.
+        tidied = (
+            _tidy(each, keep_unnamed=not playbook)
+            for each in (parts if wanted.whole else ahead(parts))
+        )
+        for frame in _without_total(tidied):
             if playbook and (header := find_header(frame.columns, playbook.id)) is not None:
                 frame[header] = restored(as_ids(frame[header]))
             positions = range(frame.shape[1] if numbers else 0)
             convert(frame, [at for at in positions if _holds_numbers(frame.iloc[:, at], playbook)])
-            frame.index = pd.RangeIndex(done, done := done + len(frame))
+            frame.index = pd.RangeIndex(done, done + len(frame))
+            done += len(frame)
             yield frame
     except (CarreError, OSError, UnicodeError, csv.Error, pa.ArrowException) as error:
         raise CarreError(f"Cannot read {path}: {error}") from error
 
 
-def _tidy(frame: pd.DataFrame, *, is_last: bool) -> pd.DataFrame:
-    """Trim headers and text, and drop what holds no data: empty rows and columns, and a total."""
+def _folded(*names: str) -> frozenset[str]:
+    return frozenset(map(fold_name, names))
+
+
+def _without_total(parts: Iterator[pd.DataFrame]) -> Iterator[pd.DataFrame]:
+    """Give the parts that have rows, less a last row of totals, or else one empty part."""
+    held, is_first = next(parts), True
+    for part in filter(len, parts):
+        if len(held):
+            yield held
+            is_first = False
+        held = part
+    if len(held) and (last := held.iloc[-1]).hasnans and is_total(last.dropna().iloc[0]):
+        held = held.iloc[:-1]
+    if len(held) or is_first:
+        yield held
+
+
+def _tidy(frame: pd.DataFrame, *, keep_unnamed: bool) -> pd.DataFrame:
+    """Trim headers and text, and drop empty rows and empty unnamed columns."""
     headers = [str(header).strip() for header in frame.columns]
     columns = {at: _tidy_column(frame.iloc[:, at]) for at in range(len(headers))}
-    kept = {at: cells for at, cells in columns.items() if headers[at] or cells.notna().any()}
+    kept = {at: x for at, x in columns.items() if headers[at] or (keep_unnamed and x.notna().any())}
     frame = pd.DataFrame(kept, copy=False)
     if all(cells.hasnans for cells in kept.values()):
         frame = frame.dropna(how="all")
     frame.columns = pd.Index([headers[at] for at in kept])
-    if is_last and len(frame):
-        last = frame.iloc[-1]
-        if last.hasnans and is_total(last.dropna().iloc[0]):
-            frame = frame.iloc[:-1]
     return frame
 
 
 def _tidy_column(cells: pd.Series) -> pd.Series:
-    if isinstance(cells.dtype, pd.CategoricalDtype) and is_string_dtype(
-        levels := cells.cat.categories
-    ):
+    levels = getattr(cells.dtype, "categories", None)
+    if levels is not None and is_string_dtype(levels):
         empty = levels[levels.str.strip() == ""]
         return cells.cat.remove_categories(empty) if len(empty) else cells
     if cells.dtype == object:

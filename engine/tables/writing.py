@@ -78,21 +78,24 @@ def restored(ids: pd.Series) -> pd.Series:
 
 @contextmanager
 def _delimited(path: Path, separator: str) -> Iterator[Writer]:
-    def encode(frame: pd.DataFrame) -> list[pa.Buffer]:
+    def as_text(table: pa.Table, *, header: bool) -> pa.Buffer:
+        sink, options = pa.BufferOutputStream(), {"include_header": header, "delimiter": separator}
+        pyarrow.csv.write_csv(table, sink, pyarrow.csv.WriteOptions(**options))
+        return sink.getvalue()
+
+    def encode(frame: pd.DataFrame) -> tuple[pa.Buffer, pa.Buffer]:
         table = pa.table(
             [pa.array(_defuse(cells)) for _, cells in frame.items()],
             names=_defuse(frame.columns.to_series().astype("str")).tolist(),
         )
-        sinks = [pa.BufferOutputStream(), pa.BufferOutputStream()]
-        for rows, sink, is_header in zip(
-            (table.slice(0, 0), table), sinks, (True, False), strict=True
-        ):
-            options = pyarrow.csv.WriteOptions(include_header=is_header, delimiter=separator)
-            pyarrow.csv.write_csv(rows, sink, options)
-        return [sink.getvalue() for sink in sinks]
+        return as_text(table.slice(0, 0), header=True), as_text(table, header=False)
+
+    def write(encoded: tuple[pa.Buffer, pa.Buffer]) -> None:
+        header, rows = encoded
+        file.writelines([rows] if file.tell() else [header, rows])
 
     with path.open("wb") as file:
-        yield Writer(encode, lambda buffers: file.writelines(buffers[bool(file.tell()) :]))
+        yield Writer(encode, write)
 
 
 def _defuse(cells: pd.Series) -> pd.Series:

@@ -155,7 +155,7 @@ def test_nothing_is_written_unasked(chat, text):
 )
 def test_a_refusal_says_what_can_be_done(chat, text):
     chat(ID)
-    assert "I can look up a customer" in chat(text)
+    assert "I can look up any customer" in chat(text)
     assert chat.calls == []
 
 

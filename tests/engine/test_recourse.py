@@ -67,7 +67,8 @@ def test_the_exact_search_equals_brute_force_on_telco(request, which, target, cu
     ):
         moves = telco_moves(record, span["MonthlyCharges"].range)
         assert_is_best(answer, brute_force(advisor, record, moves), tolerance=5e-4)
-        assert advisor.advise(record | answer.changes).risk == pytest.approx(answer.risk_after)
+        changed = advisor.advise(record | answer.changes, candidates="all")
+        assert changed.risk == pytest.approx(answer.risk_after)
         assert all(moves[name][new] for name, new in answer.changes.items() if name in ADD_ONS)
 
 

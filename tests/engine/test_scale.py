@@ -4,6 +4,7 @@ import subprocess
 import sys
 import time
 import tracemalloc
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -35,6 +36,7 @@ def untidy():
     frame = sample_customers(1_500, seed=3).assign(Note="plain")
     frame.loc[[5, 900], "Contract"] = "trial"
     frame.loc[[700, 1_400], "customerID"] = "=twice"
+    frame.loc[9, "Note"] = 'She said, "too dear"'
     frame.loc[800, "customerID"] = None
     frame.loc[1_200, ["Note", "customerID"]] = ['two\nlines, "quoted"', "Zoë"]
     return frame
@@ -67,6 +69,15 @@ def test_parts_give_what_the_whole_does(advisor, untidy, small_parts, name, outp
     assert (found.repeated_ids, found.blank_ids, found.drift) == (["=twice"], 1, [])
 
 
+def test_notes_in_unnamed_columns_and_empty_rows_after_a_total(advisor, untidy, small_parts):
+    frame = untidy.assign(a=None, b=None)
+    frame.loc[3, ["a", "b"]] = "check"
+    text = frame.rename(columns={"a": "", "b": ""}).to_csv(index=False)
+    Path("in.csv").write_text(text + "Total" + ("," * 23 + "\n") * 3_000)
+    assert prescribe_file(advisor, "in.csv", "out.jsonl").totals.rows == len(untidy)
+    assert len(Path("out.jsonl").read_text().splitlines()) == len(untidy)
+
+
 def test_rows_are_numbered_on_through_the_parts(training, edited, small_parts):
     advisor = Advisor.fit(training, edited(lambda data: data.pop("id")))
     training.drop(columns="customerID").to_csv("in.csv", index=False)
@@ -96,7 +107,9 @@ def test_an_interrupted_run_leaves_nothing(advisor, stop):
     write_table(sample_customers(500_000), "in.csv")
     Path("out").mkdir()
     command = [sys.executable, "-m", "carre.app.cli", "prescribe", "in.csv", "--advisor", "advisor"]
-    with subprocess.Popen([*command, "-o", "out/all.csv"]) as process:
+    # A shell's background job passes on its deafness to Ctrl-C.
+    listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen([*command, "-o", "out/all.csv"], preexec_fn=listen) as process:
         while process.poll() is None and not [*Path("out").iterdir()]:
             time.sleep(0.005)
         process.send_signal(stop)
@@ -126,6 +139,7 @@ def test_a_variant_has_its_actions_keys_but_for_its_own(edited, training, record
     assert (variant.changes, variant.family, variant.price.amount) == (main.changes, "support", 5)
     Advisor.fit(training, playbook).save("advisor")
     offers = [each.action for each in Advisor.load("advisor").advise(record).offers]
+    assert Advisor.load("advisor").what_if(record, action="TECH_CHEAP").actions == ["TECH_CHEAP"]
     assert offers.index("TECH_CHEAP") < offers.index("A_TECH_SUPPORT")
 
     for fault, said in [

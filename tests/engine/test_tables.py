@@ -4,7 +4,9 @@ from pathlib import Path
 
 import openpyxl
 import pandas as pd
+import pyarrow as pa
 import pytest
+from pyarrow import parquet
 
 from carre.catalog import CarreError
 from carre.engine import read_table, write_table
@@ -154,3 +156,20 @@ def test_a_typed_number_is_not_reread_beside_a_decimal_comma():
 
 def test_a_note_may_run_over_several_lines():
     assert read('a,b,c\n1,2,"Dear sir,\nhello\nbye"\n3,4,x\n')["a"].tolist() == [1, 3]
+
+
+def test_long_ids_survive_a_null_beside_them(playbook):
+    ids = pa.array([2**62 + 1, None, 2**62 + 2])
+    parquet.write_table(pa.table({"customerID": ids, "tenure": [1, 2, 3]}), "t.parquet")
+    assert read_table("t.parquet", playbook)["customerID"][[0, 2]].tolist() == [
+        str(2**62 + 1),
+        str(2**62 + 2),
+    ]
+
+
+def test_a_stray_quote_is_told_from_an_address():
+    Path("t.csv").write_text('id,address\n1,"12 High St,\nLeeds"\n')
+    assert read_table("t.csv")["address"].tolist() == ["12 High St,\nLeeds"]
+    Path("t.csv").write_text('id,fee,note\n1,2,x\n2,3,"oops\n3,4,y\n\nExported today\nPage 1\n')
+    with pytest.raises(CarreError, match="never closed"):
+        read_table("t.csv")

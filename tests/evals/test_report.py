@@ -23,7 +23,7 @@ def test_the_report_filters_cases_and_keeps_text_as_text(carre, provider, page):
     page.get_by_label("Search").fill("contract_risk")
     shown.locator("> summary").click()
     assert HOSTILE in shown.inner_text()
-    assert page.title().startswith("carre reasons")
+    assert page.title().startswith("Reasons")
     assert page.evaluate("[...document.images].map((image) => image.naturalWidth > 0)") == [
         True,
         True,

@@ -24,7 +24,7 @@ def test_an_advisor_gives_the_answers_that_it_gave(name):
     )
     pd.testing.assert_frame_equal(advisor.prescribe(customers)[expected.columns], expected)
     assert advisor.playbook.actions == Playbook.load(FIRST / "playbook.yaml").actions
-    assert all(each.found for each in advisor.recourse(customers, 0.7))
+    assert all(each.proven for each in advisor.recourse(customers, 0.2))
 
 
 def test_a_ledger_keeps_its_outcomes_campaigns_and_staff(playbook):
