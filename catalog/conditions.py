@@ -62,8 +62,8 @@ class Condition(Declared):
         with inside("is" if wanted else "is_not"):
             choices = [column.code(choice) for choice in self.is_ or self.is_not or ()]
         if isinstance(column, Category):
-            passes = np.isin(np.arange(len(column.levels) + 1), choices) == wanted
-            passes[BLANK] = False
+            passes = np.full(len(column.levels) + 1, not wanted)
+            passes[np.array(choices, int)], passes[BLANK] = wanted, False
             return passes.take
         return lambda values: (np.isin(values, choices) == wanted) & column.known(values)
 

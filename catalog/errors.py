@@ -33,4 +33,4 @@ def suggest(wrong: str, known: Iterable[str]) -> str:
     by_case = {name.casefold(): name for name in known}
     if close := get_close_matches(wrong.casefold()[:_LONGEST_QUOTE], by_case, n=1):
         return f"Did you mean {by_case[close[0]]!r}?"
-    return f"Choose from: {list_some(by_case.values())}."
+    return f"Choose from: {list_some(by_case.values())}." if by_case else "There are none at all."

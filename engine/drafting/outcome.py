@@ -17,7 +17,9 @@ _MOST_VALUES = 12
 def find_target(header: str, cells: pd.Series, positive: Sequence[str]) -> Target:
     """Split the target's values by `positive` or, without it, by what they and the header say."""
     levels = sorted(fold_levels(cells)[1].values(), key=fold)
-    listed = list_some(map(quote, levels)) or "nothing"
+    listed = list_some(map(quote, levels))
+    if not levels:
+        raise CarreError(f"No row has a value under {header}.")
     if len(levels) == 1 and cells.hasnans:
         raise CarreError(
             f"{header} holds only {listed} and blanks. A blank is unknown: fill them in."

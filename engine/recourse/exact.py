@@ -79,9 +79,11 @@ class _Search:
         # Nothing is of use unless it reaches the target, or else comes as close as is known.
         self._goal = np.maximum(target, self.all_out.risk) + _SLACK
 
-        costs = [np.ma.masked_invalid(lever.costs) for lever in grid.levers]
-        self.dearest: Floats = np.sum([each.max(axis=1) for each in costs], axis=0)
-        sizes = np.prod([each.count(axis=1) for each in costs], axis=0, dtype=float)
+        self.dearest, sizes = np.zeros(len(self.everyone)), np.ones(len(self.everyone))
+        for lever in grid.levers:
+            is_open = np.isfinite(lever.costs)
+            self.dearest += lever.costs.max(axis=1, where=is_open, initial=0)
+            sizes *= is_open.sum(axis=1)
         self.ceilings = _CEILINGS[-1:] if sizes.sum() <= _FEW_PATHS else _CEILINGS
 
     def band(self, who: NDArray[np.intp], floor: Floats, ceiling: Floats) -> Iterator[Paths]:

@@ -73,11 +73,12 @@ def _level_options(column: Category, now: Values, spread: Spread) -> tuple[Value
     assert column.lever is not None
     along, to = ([*map(column.code, levels)] for levels in (column.lever.along, column.lever.to))
     ends = to or along[1:]
-    allowed = [
-        np.isin(now, along[: along.index(end)]) if along else ~np.isin(now, to) for end in ends
-    ]
-    # The model knows nothing of a level that no training row had.
-    is_open = np.hstack(allowed) & np.isin(ends, spread.points)
+    allowed = np.zeros((len(column.levels) + 1, len(ends)), bool)
+    for at, end in enumerate(ends):
+        starts = along[: at + 1] or [code for code in range(len(column.levels)) if code not in to]
+        # The model knows nothing of a level that no training row had.
+        allowed[starts, at] = end in spread.points
+    is_open = allowed[now[:, 0]]
     values = np.broadcast_to(np.array(ends, now.dtype), is_open.shape)
     return values, np.where(is_open, column.lever.weight, np.inf)
 
@@ -112,6 +113,8 @@ def _keeps_dependencies(
     """Tell which options switch no dependency, and give no add-on to one who cannot have it."""
     keeps = np.ones(values.shape, bool)
     for rule in playbook.dependencies:
+        if name != rule.need.column and name not in rule.columns:
+            continue
         needed = AllOf([rule.need], playbook)
         holds = np.reshape(needed(customers), (-1, 1))
         if name == rule.need.column:
