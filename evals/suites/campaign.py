@@ -23,6 +23,8 @@ PILOT = {"holdout": 0.3, "explore": 0.35}
 """A pilot is there to learn, so it has no budget and holds out far more than a campaign would."""
 
 _BUDGET_A_CUSTOMER = 3.0
+# One draw of each pilot's outcomes gives too few intervals to tell 95% from 97%.
+_FUTURES = 10
 _POLICIES = ("paper's policy", "riskiest first", "unlearned plan", "learned plan", "oracle")
 
 World = Callable[[dict[str, Floats], Customers], None]
@@ -83,7 +85,7 @@ class Market:
         ids = [NO_ACTION, *(action.id for action in self.advisor.playbook.actions)]
         return pd.Index(ids).get_indexer(pd.Index(table["action"]))
 
-    def outcomes(self, plan: pd.DataFrame, seed: int) -> pd.DataFrame:
+    def outcomes(self, plan: pd.DataFrame, seed: int | np.random.Generator) -> pd.DataFrame:
         """Let the customers leave or stay."""
         chance, target = (
             self.risk - pick(self.effects, self.choices(plan)),
@@ -126,9 +128,10 @@ def run_campaigns(pilots: int, rows: int, seed: int, progress: Callable[[int], o
             draw = seed + 2 + 3 * (place * pilots + number)
             pilot = Market.of(advisor, world, rows, draw)
             plan = plan_campaign(advisor, pilot.frame, **PILOT, seed=draw + 1).table  # pyright: ignore[reportArgumentType]
-            outcomes = pilot.outcomes(plan, draw + 2)
-            covered += _covers(pilot, plan, outcomes)
-            learned.append(market.worth(learn_from_campaign(advisor, plan, outcomes)))
+            rng = np.random.default_rng(draw + 2)
+            futures = [pilot.outcomes(plan, rng) for _ in range(_FUTURES)]
+            covered += [holds for outcomes in futures for holds in _covers(pilot, plan, outcomes)]
+            learned.append(market.worth(learn_from_campaign(advisor, plan, futures[0])))
             progress(1)
         values = market.fixed_policies(paper) | {"learned plan": float(np.mean(learned))}
         unlearned, gap = values["unlearned plan"], values["oracle"] - values["unlearned plan"]

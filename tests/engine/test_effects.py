@@ -103,3 +103,20 @@ def test_a_public_experiment(public_data, carre):
     effects = {arm: round(each["effect"], 4) for arm, each in found["effects"].items()}
     assert effects == {"Mens E-Mail": 0.0766, "Womens E-Mail": 0.0452}
     assert found["effects"]["Womens E-Mail"]["uplift"][2] > 0.06
+
+
+def test_those_chosen_in_a_public_experiment_gain_more(public_data):
+    if not (path := public_data / "hillstrom.csv").exists():
+        pytest.skip("hillstrom.csv is not under CARRE_DATA")
+    frame, gains = pd.read_csv(path), []
+    features = ["recency", "history", "mens", "womens", "zip_code", "newbie", "channel"]
+    names = {"arm": "segment", "control": "No E-Mail", "outcome": "visit", "good": 1}
+    for seed in range(20):
+        half = frame.sample(frac=0.5, random_state=seed)
+        held = frame.drop(half.index).sample(frac=1, random_state=seed)
+        gain = learn_effects(half, **names, features=features).predict(held)["Womens E-Mail"]
+        rates = (
+            held.loc[gain.nlargest(int(0.3 * len(held))).index].groupby("segment")["visit"].mean()
+        )
+        gains.append(rates["Womens E-Mail"] - rates["No E-Mail"])
+    assert np.mean(gains) >= 0.07
