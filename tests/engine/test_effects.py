@@ -115,8 +115,7 @@ def test_those_chosen_in_a_public_experiment_gain_more(public_data):
         half = frame.sample(frac=0.5, random_state=seed)
         held = frame.drop(half.index).sample(frac=1, random_state=seed)
         gain = learn_effects(half, **names, features=features).predict(held)["Womens E-Mail"]
-        rates = (
-            held.loc[gain.nlargest(int(0.3 * len(held))).index].groupby("segment")["visit"].mean()
-        )
+        chosen = held.loc[gain.nlargest(int(0.3 * len(held))).index]
+        rates = chosen.groupby("segment")["visit"].mean()
         gains.append(rates["Womens E-Mail"] - rates["No E-Mail"])
     assert np.mean(gains) >= 0.07
