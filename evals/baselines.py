@@ -33,7 +33,7 @@ def fit_pipeline(frame: pd.DataFrame, playbook: Playbook, classifier: Any = None
         (make_pipeline(SimpleImputer(strategy="most_frequent"), one_hot), categories),
     )
     if classifier is None:
-        regression = LogisticRegression(C=1.0, max_iter=2000, class_weight="balanced")
+        regression = LogisticRegression(max_iter=2000, class_weight="balanced")
         classifier = CalibratedClassifierCV(regression, method="sigmoid", cv=3)
     left = code_target(frame, playbook)[0]
     return make_pipeline(prepare, classifier).fit(model_inputs(frame, playbook), left)

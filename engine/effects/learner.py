@@ -78,8 +78,10 @@ def _expected_outcomes(
     expected = np.full(experiment.chances.shape, 0.5)
     for held in folds == np.arange(_FOLDS)[:, None]:
         if len(np.unique(experiment.good[~held])) == 2:
-            model = LogisticRegression(C=0.03, solver="newton-cholesky")
-            weights = model.fit(inputs[~held], experiment.good[~held]).coef_[0]
+            # Light rows make the penalty strong, by a means that every scikit-learn spells alike.
+            model = LogisticRegression(solver="newton-cholesky")
+            light = np.full((~held).sum(), 0.03)
+            weights = model.fit(inputs[~held], experiment.good[~held], light).coef_[0]
             shared = known[held] @ weights[: -len(arms)] + model.intercept_
             expected[held] = 1 / (1 + np.exp(-shared[:, None] - weights[-len(arms) :]))
     return expected

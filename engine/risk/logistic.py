@@ -31,7 +31,7 @@ def fit_logistic(
         else values[column.name][:, None] == np.argsort(column.levels)
         for column in columns
     ]
-    regression = LogisticRegression(C=1.0, max_iter=2000, class_weight="balanced")
+    regression = LogisticRegression(max_iter=2000, class_weight="balanced")
     fitted = CalibratedClassifierCV(regression, method="sigmoid", cv=3)
     members: Any = fitted.fit(np.hstack(blocks, dtype=np.float64), left).calibrated_classifiers_
 

@@ -108,7 +108,9 @@ def _ordered(size: int, riskiest_first: list[int]) -> tuple[Floats, Floats]:
 def _solve(bases: list[_Basis], left: NDArray[np.bool_]) -> list[Floats]:
     """Give each basis's heights, by Newton steps that are each a bounded least-squares problem."""
     design = sparse.csr_array(sparse.hstack([basis.design for basis in bases]))
-    to_heights = sparse.csr_array(sparse.block_diag([basis.to_heights for basis in bases]))
+    to_heights = sparse.csr_array(
+        sparse.block_diag([sparse.coo_array(basis.to_heights) for basis in bases])
+    )
     declared = np.asarray(linalg.block_diag(*(basis.penalty for basis in bases)))
     owner, penalty = np.repeat(range(len(bases)), [len(basis.lower) for basis in bases]), declared
     bounded = np.concatenate([basis.lower for basis in bases]) == 0

@@ -69,7 +69,7 @@ def scikit_learn_risk(train, test):
         (make_pipeline(SimpleImputer(strategy="median"), StandardScaler()), numbers),
         (make_pipeline(SimpleImputer(strategy="most_frequent"), OneHotEncoder()), categories),
     )
-    regression = LogisticRegression(C=1.0, max_iter=2000, class_weight="balanced")
+    regression = LogisticRegression(max_iter=2000, class_weight="balanced")
     model = make_pipeline(prepare, CalibratedClassifierCV(regression, method="sigmoid", cv=3))
     return model.fit(inputs(train), train["Churn"] == "Yes").predict_proba(inputs(test))[:, 1]
 
