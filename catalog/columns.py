@@ -44,6 +44,11 @@ class _Column(Declared):
     """Keeps the column out of the model, the rules, the offers and every prompt."""
 
     @property
+    def spaced_name(self) -> str:
+        """The name with a space between its words."""
+        return re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", self.name)
+
+    @property
     def title(self) -> str:
         """What to call the column in a sentence."""
         return self.label or self.name

@@ -71,6 +71,11 @@ class Playbook(Declared):
         """
         return load_yaml(playbook_file(source), cls)
 
+    @classmethod
+    def of(cls, given: Self | str | PathLike[str]) -> Self:
+        """Give a playbook as it is, or load it by its name or path."""
+        return given if isinstance(given, Playbook) else cls.load(given)
+
     def replaced(self, **fields: Any) -> Self:
         """Give a copy with other fields, unchecked. Nothing that was worked out is carried over."""
         kept: Any = {name: getattr(self, name) for name in type(self).model_fields}

@@ -104,7 +104,7 @@ class Advisor:
         Warns:
             SkippedRowsWarning: If rows were left out because they could not be trusted.
         """
-        playbook = Playbook.load(playbook) if isinstance(playbook, str) else playbook
+        playbook = Playbook.of(playbook)
         if risk_model is not None:
             playbook = playbook.with_model(risk_model if isinstance(risk_model, str) else "own")
         examples = examples_from(frame, playbook)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -20,6 +20,9 @@ from .tables.book import blank_columns, named_column
 from .tables.numbers import Mark
 from .tables.reading import read_parts
 from .tables.writing import refuse_an_input, table_writer
+
+if TYPE_CHECKING:
+    from .ledger.ledger import Ledger
 
 _MOST_NAMED = 100
 _SAMPLED_A_PART = 1_000
@@ -44,22 +47,26 @@ def prescribe_file(
     *,
     explain: bool = True,
     candidates: Candidates | None = None,
+    ledger: "Ledger | None" = None,
     sheet: str | None = None,
     decimal: Mark | None = None,
     progress: Progress | None = None,
 ) -> FileSummary:
     """Do what `read_table`, `prescribe` and `write_table` would, for a file of any length.
 
-    CSV, TSV and Parquet are read a part at a time. The output appears whole or not at all.
+    CSV, TSV and Parquet are read a part at a time. The output appears whole or not at all. If
+    a ledger has a running campaign or a do-not-contact list, a last column `arm` marks them.
     """
     playbook, output = advisor.playbook, Path(output)
     refuse_an_input(output, Path(source))
+    mark = ledger and ledger.campaigns.marker()
 
     def parts() -> Iterator[pd.DataFrame]:
         return read_parts(source, playbook, sheet=sheet, decimal=decimal)
 
     def work(part: pd.DataFrame) -> tuple[Any, _Notes]:
         table = advisor.prescribe(part, explain=explain, candidates=candidates)
+        table = table.assign(arm=mark(table[playbook.id])) if mark else table
         return writer.encode(table), _Notes.of(part, table, playbook)
 
     notes = []

@@ -74,9 +74,16 @@ def report_findings(report: CampaignReport) -> Findings:
     )
     effects = Table(
         title=f"Effects against {report.control}, by assignment",
-        headers=["Arm", "Rows", "Good", "Control", "Gain in points", "95% interval"],
+        headers=["Arm", "Rows", "Good", "Controls", "Good", "Gain in points", "95% interval"],
         rows=[
-            [arm, f"{x.n:,}", _share(x.rate), _share(x.control_rate), *_words(x, 100, "+.1f")]
+            [
+                arm,
+                f"{x.n:,}",
+                _share(x.rate),
+                f"{x.n_control:,}",
+                _share(x.control_rate),
+                *_words(x, 100, "+.1f"),
+            ]
             for arm, x in arms.items()
         ],
         note=report.balance.verdict,
@@ -90,7 +97,9 @@ def report_findings(report: CampaignReport) -> Findings:
         title="Acceptance, and net value for each offer made",
         headers=["Arm", "Accepted", f"Net value {report.currency}", "95% interval"],
         rows=priced,
-        note="Acceptance is known only from the ledger that the campaign was started in.",
+        note="Acceptance is known only from the ledger that the campaign was started in."
+        if report.crossovers is None
+        else "An offer with no outcome on record counts as not accepted.",
     )
     curves = {
         "Gain": {arm: x.uplift for arm, x in arms.items() if x.uplift},

@@ -80,20 +80,23 @@ def simulate(
     """Say what an offer, some changes to their profile, or both would do to one {noun}'s risk."""
     changes = _given(changes)
     if not action and not changes:
-        raise CarreError(
-            "Give an action, changes, or both. To compare offers, use recommend_offers."
-        )
+        raise CarreError("What would change? Name an offer, or a field and its new value.")
     record, prescription = _advise(desk, customer_id)
     result, column = desk.advisor.what_if(record, changes, action=action), desk.playbook.column
     made = [
         f"{column(name).title} {column(name).word(new)}" for name, new in result.changes.items()
     ]
-    what = ", ".join(made or result.actions) or "no change, as the profile is already so"
+    labels = [desk.playbook.action(each).label for each in result.actions]
+    what = ", ".join(made or labels) or "no change, as the profile is already so"
     text = _lines(
         _heading(desk, prescription),
         f"With {what}: {word_effect(result.risk, result.risk_drop, result.evidence)}.",
         f"{result.evidence.capitalize()} means {EVIDENCE[result.evidence]}.",
-        *(f"They are not eligible for {each}, so do not offer it." for each in result.ineligible),
+        *(
+            f"They are not eligible for {label}, so do not offer it."
+            for each, label in zip(result.actions, labels, strict=True)
+            if each in result.ineligible
+        ),
         f"No approved offer makes the change to {join_words(result.unapproved)}."
         if result.unapproved
         else None,
@@ -166,6 +169,7 @@ def find_path(desk: Desk, customer_id: str, target: float = 0.5, alternatives: i
         recourse.verdict,
         *(f"{rank}. {word_route(route)}" for rank, route in routes),
         ROUTE_CAVEAT if recourse.routes else None,
+        "Give a lower target to see routes." if recourse.found and not recourse.routes else None,
     )
     return text, recourse.model_dump(mode="json") | {"customer_id": prescription.customer_id}
 
@@ -211,7 +215,12 @@ def list_at_risk(
         f"{desk.playbook.reason(row['reason']).title}; {_listed_offer(desk, row['action'])}"
         for row in listed
     ]
-    heading = f"{len(listed)} of {matching:,} current {desk.playbook.noun}s, by {order or 'risk'}:"
+    filters = [
+        f"{desk.playbook.find_column(name).title} {value}" for name, value in _given(where).items()
+    ]
+    narrowed = f" with {join_words(filters)}" if filters else "" if reason or action else " in all"
+    among = f"{matching:,} current {desk.playbook.noun}s{narrowed}"
+    heading = f"{len(listed)} of {among}, by {order or 'risk'}:"
     return _lines(heading, *lines), {"customers": listed, "matching": matching}
 
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Collection
 from functools import cached_property, partial
-from typing import Any
+from typing import Annotated, Any
 
 from langchain_core.callbacks import CallbackManagerForRetrieverRun
 from langchain_core.documents import Document
 from langchain_core.embeddings import Embeddings
 from langchain_core.retrievers import BaseRetriever
 from langchain_core.runnables import run_in_executor
-from pydantic import PositiveInt
+from pydantic import BeforeValidator, PositiveInt
 
 from ..catalog import Action, Playbook
 from ..engine.retrieval import ActionIndex, embed
@@ -39,7 +39,7 @@ class ActionRetriever(BaseRetriever):
     its cosine similarity under `metadata["score"]`.
     """
 
-    playbook: Playbook
+    playbook: Annotated[Playbook, BeforeValidator(Playbook.of)]
     k: PositiveInt = 5
 
     @property

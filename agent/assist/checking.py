@@ -106,7 +106,7 @@ class CheckAnswers(AgentMiddleware):
         offers = [
             o for each in found for o in each.get("offers", ()) if o["action"] == memory.offer
         ]
-        figures = [each[key] for each in (*found, *offers) for key in _FIGURES if key in each]
+        figures = {key: each[key] for each in (*found, *offers) for key in _FIGURES if key in each}
         record = self._desk.find(memory.customer)[1]
         verdict = self._checker.check(text, customer=record, action=memory.offer, figures=figures)
         return verdict.ok and verdict.claims > 0

@@ -104,7 +104,7 @@ def explain_variables(
     }
 
 
-def figures(prescription: Prescription) -> list[float]:
+def figures(prescription: Prescription) -> dict[str, float]:
     """Give the computed numbers that an explanation may quote."""
     offer = prescription.offer
-    return [prescription.risk or 0, *([offer.risk_drop] if offer else [])]
+    return {"risk": prescription.risk or 0, "risk_drop": offer.risk_drop if offer else 0}

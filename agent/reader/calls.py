@@ -3,9 +3,8 @@
 import re
 from typing import Any
 
-from ...catalog import Action, Playbook
+from ...catalog import Action, Category, Number, Playbook
 from ...engine.facts.quantities import Quantity
-from ...engine.facts.vocabulary import Mention
 from .changes import read_changes, removed_offers
 from .ids import ID
 from .memory import Memory
@@ -46,8 +45,10 @@ def arguments(
             target = numbers[-1].value if numbers else None
             return {"target": target and (target / 100 if target >= 1 else target)}
         case "list_at_risk":
-            count = next((int(each.value) for each in numbers if each.kind == "number"), 10)
-            where = read_changes([i for i in request.items if isinstance(i, Mention)], playbook)
+            counts = (each for each in numbers if each.kind == "number" and not each.hedge)
+            count = next((int(each.value) for each in counts), 10)
+            where = read_changes([i for i in request.items if i not in numbers], playbook)
+            where |= _without(removed_offers(request.items), playbook)
             order = "score" if _BY_VALUE.search(topic) else None
             return {"n": min(max(count, 1), _MOST_LISTED), "where": where, "order": order}
         case "accepted" | "declined":
@@ -98,12 +99,24 @@ def _what_if(
 ) -> dict[str, Any]:
     changes, removed = read_changes(request.items, playbook), removed_offers(request.items)
     taken = _narrowest([offer for offer in offers if offer not in removed and not offer.is_family])
-    for change in (change for offer in removed for change in offer.actions[0].changes if change.to):
-        levels = getattr(playbook.column(change.column), "levels", ())
-        changes.setdefault(change.column, next((each for each in levels if each != change.to), ""))
+    changes = _without(removed, playbook) | changes
+    # "A 20% raise" is not the approved 5% one.
+    resized = {name for name in changes if isinstance(playbook.column(name), Number)}
+    taken = [each for each in taken if not resized & {change.column for change in each.changes}]
     for change in (change for action in taken[1:] for change in action.changes):
-        changes[change.column] = change.to or f"{((change.times or 1) - 1) * 100:+.6g}%"
+        step = f"{(change.times - 1) * 100:+.6g}%" if change.times else f"{change.plus or 0:+g}"
+        changes[change.column] = change.to or step
     if not taken:
         return {"changes": changes, "action": None if changes else in_hand}
     own = {change.column for change in taken[0].changes}
     return {"action": taken[0].id, "changes": {k: v for k, v in changes.items() if k not in own}}
+
+
+def _without(offers: list[Offered], playbook: Playbook) -> dict[str, str | float]:
+    """Give the levels of one who lacks what some offers bring."""
+    return {
+        change.column: next((each for each in column.levels if each != change.to), "")
+        for offer in offers
+        for change in offer.actions[0].changes
+        if isinstance(column := playbook.column(change.column), Category)
+    }

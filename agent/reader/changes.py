@@ -1,41 +1,33 @@
 """Reads the changes of a what-if from a request's slots."""
 
 from ...catalog import Category, Number, Playbook
-from ...engine.facts.quantities import Quantity
+from ...engine.facts.quantities import MONTHS, Quantity
 from ...engine.facts.tokens import words
 from ...engine.facts.vocabulary import Meaning, Mention
-from .slots import Item, Offered
+from .slots import LINKING, Item, Offered, number_named_before
 
 _REMOVING = words(
-    "no not without drop drops dropped dropping cancel cancels remove removed off lose"
+    "no not without drop drops dropped dropping cancel cancels remove removes removed off lose "
+    "stop stops stopped end ends ended quit quits"
 )
-_RAISING = words("up raise raised increase increased higher more rise")
-_BY = words("by off less cheaper lower more")
+_REMOVED = words("off removed stopped ended dropped cancelled")
+_RAISING = words("up raise raised increase increased higher more rise extra")
+_BY = words("by off less cheaper lower higher more extra up down")
+# After a number with no unit and no name, any other word is what it counts.
+_AFTER_AN_AMOUNT = _BY | words(
+    ", ; xq a per instead and or then what how would does is for on with risk now flat bucks"
+)
 
 
 def read_changes(items: list[Item], playbook: Playbook) -> dict[str, str | float]:
     """Give the new value of each column that the request changes, offers aside."""
     changes: dict[str, str | float] = {}
-    said = {item for item in items if isinstance(item, str)}
     for at, item in enumerate(items):
-        before = {each for each in items[max(at - 3, 0) : at] if isinstance(each, str)}
-        if isinstance(item, Mention):
-            is_removed = bool(_REMOVING & before)
-            changes |= {
-                meaning.column.name: level
-                for meaning in item.meanings
-                if (level := _level(meaning, is_removed))
-                and "from" not in items[max(at - 1, 0) : at]
-            }
-        elif (
-            isinstance(item, Quantity) and item.firm and (column := _column(item, items, playbook))
-        ):
-            near = before | {each for each in items[at + 1 : at + 3] if isinstance(each, str)}
-            sign = "+" if _RAISING & said else "-"
-            if item.kind == "percent":
-                changes[column.name] = f"{sign}{item.value}%"
-            else:
-                changes[column.name] = f"{sign}{item.value}" if _BY & near else item.value
+        if isinstance(item, Mention) and _word(items, at - 1) != "from":
+            levels = ((each.column.name, _level(each, items, at)) for each in item.meanings)
+            changes |= {name: level for name, level in levels if level}
+        elif isinstance(item, Quantity) and (column := _column(items, at, playbook)):
+            changes[column.name] = _amount(item, column, items, at)
     return changes
 
 
@@ -44,25 +36,84 @@ def removed_offers(items: list[Item]) -> list[Offered]:
     return [
         item
         for at, item in enumerate(items)
-        if isinstance(item, Offered)
-        and any(each in _REMOVING for each in items[max(at - 2, 0) : at] if isinstance(each, str))
+        if isinstance(item, Offered) and _REMOVING & _words(items[max(at - 2, 0) : at])
     ]
 
 
-def _level(meaning: Meaning, is_removed: bool) -> str | None:
+def _level(meaning: Meaning, items: list[Item], at: int) -> str | None:
+    """Give the level that follows a column's name, or else the one that the words imply."""
     column, holds = meaning.column, meaning.holds
-    if not isinstance(column, Category) or not holds or (meaning.only_if_denied and not is_removed):
+    if not isinstance(column, Category):
+        return None
+    following = (getattr(each, "text", each) for each in items[at + 1 :])
+    after = next((each for each in following if each not in LINKING), "")
+    if meaning.is_name and (code := column.find(after)) is not None:
+        return column.levels[code]
+    is_removed = bool(_REMOVING & _words(items[max(at - 3, 0) : at])) or after in _REMOVED
+    if not holds or (meaning.only_if_denied and not is_removed):
         return None
     return next(
         (level for code, level in enumerate(column.levels) if holds(code) != is_removed), None
     )
 
 
-def _column(quantity: Quantity, items: list[Item], playbook: Playbook) -> Number | None:
+def _column(items: list[Item], at: int, playbook: Playbook) -> Number | None:
+    """Give the column that a quantity is for. Only an amount of money needs no name."""
+    quantity = items[at]
+    assert isinstance(quantity, Quantity)
     numbers = [each for each in playbook.inputs.values() if isinstance(each, Number)]
-    mentions = [item for item in items if isinstance(item, Mention)]
-    if named := [each for each in numbers if any(mention.names(each) for mention in mentions)]:
-        return named[0]
-    return (
-        None if quantity.kind == "time" else next((each for each in numbers if each.is_money), None)
-    )
+    if not quantity.firm or _word(items, at - 1) == "from":
+        return None
+    if name := number_named_before(items, at):
+        return next((each for each in numbers if each.name == name), None)
+    # "Would that get her under 40?" is about the risk.
+    if quantity.hedge in {"over", "under"}:
+        return None
+    for place in sorted(range(len(items)), key=lambda place: abs(place - at - 0.25)):
+        for column in numbers:
+            if _concerns(items[place], column) and _suits(quantity, column):
+                return column
+    is_count = quantity.kind == "number" and _word(items, at + 1) not in {"", *_AFTER_AN_AMOUNT}
+    money = (each for each in numbers if each.is_money and _suits(quantity, each))
+    return None if is_count else next(money, None)
+
+
+def _concerns(item: Item, column: Number) -> bool:
+    if isinstance(item, Offered):
+        return any(change.column == column.name for change in item.actions[0].changes)
+    return isinstance(item, Mention) and item.names(column)
+
+
+def _suits(quantity: Quantity, column: Number) -> bool:
+    if quantity.kind == "time":
+        return not column.is_money
+    return quantity.kind != "money" or column.is_money or not column.unit
+
+
+def _amount(quantity: Quantity, column: Number, items: list[Item], at: int) -> str | float:
+    """Give a new value, or a step with its sign."""
+    value = quantity.value
+    if quantity.kind == "time":
+        value /= MONTHS.get((column.unit or "").removesuffix("s"), quantity.unit)
+    offered = [
+        change
+        for item in items
+        if isinstance(item, Offered)
+        for change in item.actions[0].changes
+        if change.column == column.name
+    ]
+    is_near_by = _BY & _words(items[max(at - 3, 0) : at + 3])
+    is_step = (is_near_by or offered) and _word(items, at - 1) != "to"
+    is_rise = any((each.times or 1) > 1 or (each.plus or 0) > 0 for each in offered)
+    sign = "+" if is_rise or _RAISING & _words(items) else "-"
+    if quantity.kind == "percent" and column.unit != "%":
+        return f"{sign}{value}%"
+    return f"{sign}{value}" if is_step else value
+
+
+def _words(items: list[Item]) -> set[str]:
+    return {item for item in items if isinstance(item, str)}
+
+
+def _word(items: list[Item], at: int) -> object:
+    return items[at] if 0 <= at < len(items) else ""

@@ -2,9 +2,11 @@
 
 import re
 
+from ...catalog import Number
 from ...engine.desk import Desk
-from ...engine.facts.tokens import words
+from ...engine.facts.tokens import stem, tokens, words
 from ...engine.tables.lookup import UnknownCustomerError
+from .slots import LINKING
 
 ID = "xid"
 """Stands in the text for an id."""
@@ -22,6 +24,10 @@ _AFTER_A_MEASURE = re.compile(
     r"(?i)\s*(?:%|pct|percent|mo(?:s|nths?|re|st)?\b|y(?:ea)?r|risk|high|top|people|cust|employee"
     r"|staff|name|course|offer|dollar|buck|out of)"
 )
+_PRONOUNS = words("he she him her his they them their he's she's they're")
+_JOINING = words("and or vs versus with about now next then open")
+_SHORT_NUMBER = re.compile(r"0|[1-9]\d{0,4}")
+_ENDS_A_CLAUSE = re.compile(r"(?i)\s*(?:[,.;?!]|$|(?:and|or|too|instead|then|please|pls)\b)")
 _SHORTEST_ID = 5
 
 
@@ -39,12 +45,13 @@ def take_ids(text: str, desk: Desk) -> tuple[str, list[str]]:
             continue
         bare, end = word[0].removesuffix("'s"), word.end()
         after = spans[at + 1][0].removesuffix("'s") if at + 1 < len(spans) else ""
-        known = _known(bare, desk) or _known(bare.removesuffix("s"), desk)
+        is_amount = _is_an_amount(word, text, desk, has_subject=bool(found))
+        known = not is_amount and (_known(bare, desk) or _known(bare.removesuffix("s"), desk))
         if not known and after and (known := _known(f"{bare}-{after}", desk)):
             end = spans[at + 1].end()
         is_action = any(action.id.lower() == bare.lower() for action in desk.playbook.actions)
         is_named = bare.isdigit() and previous in _NAMING
-        if known or is_named or (_looks_like_id(bare) and not is_action):
+        if known or is_named or (_looks_like_id(bare) and not is_action and not is_amount):
             found.append(known or bare)
             pieces += [text[done : word.start()], ID]
             done = end
@@ -62,6 +69,23 @@ def _could_be_id(word: re.Match[str], previous: str | None, text: str) -> bool:
     )
     is_placed = previous not in _BEFORE_A_MEASURE
     return word[0].isdigit() and not is_measure and (is_placed or len(word[0]) >= 4)
+
+
+def _is_an_amount(word: re.Match[str], text: str, desk: Desk, *, has_subject: bool) -> bool:
+    """Tell whether a short number is a column's value, or said of someone already named."""
+    if not _SHORT_NUMBER.fullmatch(word[0]) or text[: word.start()].endswith("#"):
+        return False
+    before = _WORD.findall(text[: word.start()].lower())
+    last = next((each for each in reversed(before) if each not in LINKING), "")
+    if last in _NAMING or not before:
+        return False
+    numbers = (each for each in desk.playbook.columns if isinstance(each, Number))
+    names = (name for each in numbers for name in (each.title, each.spaced_name, *each.words))
+    if any([*map(stem, tokens(name)[-1:])] == [*map(stem, tokens(last)[-1:])] for name in names):
+        return True
+    is_joined = before[-1] in _JOINING or text[: word.start()].rstrip().endswith((",", "&"))
+    is_another = is_joined and _ENDS_A_CLAUSE.match(text, word.end())
+    return bool(has_subject or _PRONOUNS & {*before}) and not is_another
 
 
 def _looks_like_id(word: str) -> bool:

@@ -83,4 +83,5 @@ def before_this_turn(messages: Sequence[BaseMessage]) -> Sequence[BaseMessage]:
 def this_turn(messages: Sequence[BaseMessage]) -> tuple[str, list[ToolMessage]]:
     """Give the last thing that staff typed, and the tools' results since."""
     turn = messages[len(before_this_turn(messages)) :]
-    return turn[0].text if turn else "", [each for each in turn if isinstance(each, ToolMessage)]
+    typed = turn[0].text if turn and isinstance(turn[0], HumanMessage) else ""
+    return typed, [each for each in turn if isinstance(each, ToolMessage)]

@@ -66,6 +66,8 @@ class ReaderChatModel(BaseChatModel):
         playbook = self.desk.playbook
         if len(typed) > LONGEST_REQUEST:
             return AIMessage(f"That is over {LONGEST_REQUEST:,} characters. Ask one short thing.")
+        if not typed.strip():
+            return AIMessage(refusal("smalltalk", playbook))
         text, ids = take_ids(typed, self.desk)
         if memory.waiting and re.fullmatch(rf"(?i)\W*(?:it'?s |id )?{ID}\W*", text):
             text = memory.waiting
@@ -76,7 +78,7 @@ class ReaderChatModel(BaseChatModel):
             if tool not in self.tool_names:
                 about = {"about": ids[-1]} if ids else {}
                 return AIMessage(refusal(request.intent, playbook), response_metadata=about)
-            if tool == "record_outcome" and not request.is_usual(self.intents):
+            if not request.may_mean_the_offer_in_hand(self.intents):
                 memory = replace(memory, offer=None)
             if tool in _ABOUT_NOBODY:
                 calls.append(_call(tool, arguments(request, playbook, memory, None)))

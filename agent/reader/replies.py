@@ -20,6 +20,9 @@ _REFUSALS = {
     "unrelated": "That is outside what I do.",
     "smalltalk": "Ready when you are.",
     "undo": "Nothing was undone. Tell me the right outcome, or press Undo on the card.",
+    "opt_out": "Make no offer. I have recorded nothing: press Do not contact on their card, or "
+    "have them added with `carre campaign do-not-contact`.",
+    "find_path": "This playbook names nothing that may be changed, so I cannot look for a route.",
     "unsure": "I'm not sure what you need, so I have done and recorded nothing.",
     "accepted": "There is no ledger here, so I cannot record that.",
     "declined": "There is no ledger here, so I cannot record that.",

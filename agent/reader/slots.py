@@ -8,13 +8,15 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from difflib import get_close_matches
 
-from ...catalog import Action, Playbook
+from ...catalog import Action, Number, Playbook
 from ...engine.facts.phrases import PhraseFinder
 from ...engine.facts.quantities import Quantity, mark_quantities, months_in, quantities_in
-from ...engine.facts.tokens import tokens
+from ...engine.facts.tokens import tokens, words
 from ...engine.facts.vocabulary import Mention, Vocabulary
 
 OFFER, FIELD, PERSONAL = "xoffer", "xfield", "xpersonal"
+LINKING = words("is was were are be of to at = : set goes went becomes became changed only just")
+"""Words that may stand between a column's name and its value."""
 
 _SHORTHAND = [
     (re.compile(pattern), replacement)
@@ -34,6 +36,7 @@ _SHORTHAND = [
     ]
 ]
 _SHORTEST_TYPO = 5
+_BEFORE_AN_OFFER = words("the offer accepted accepts took takes declined refused")
 
 
 @dataclass(frozen=True)
@@ -75,38 +78,53 @@ class SlotFinder:
         text = text.lower()
         for pattern, replacement in _SHORTHAND:
             text = pattern.sub(replacement, text)
-        words = [self._respell(word) for word in tokens(text)]
+        said = [self._respell(word) for word in tokens(text)]
         fields = {
-            positions: Mention(_span(words, positions), (*meanings,))
-            for positions, meanings in self._fields.finder.find(words).items()
+            positions: Mention(_span(said, positions), (*meanings,))
+            for positions, meanings in self._fields.finder.find(said).items()
             if not all(meaning.needs_name for meaning in meanings)
         }
         offers = {
-            positions: Offered(_span(words, positions), actions, is_family=len(actions) > 1)
-            for positions, meanings in self._offers.find(words).items()
+            positions: Offered(_span(said, positions), actions, is_family=len(actions) > 1)
+            for positions, meanings in self._offers.find(said).items()
             if not any({*positions} < {*other} for other in fields)
             for actions in [min(meanings, key=len)]
         }
-        marked: list[Item | None] = list(words)
+        marked: list[Item | None] = list(said)
         for positions, slot in [*offers.items(), *fields.items()]:
             if all(isinstance(marked[at], str) for at in positions):
                 for at in positions:
                     marked[at] = slot if at == positions[0] else None
         items = mark_quantities([item for item in marked if item is not None])
-        return _merge([self._as_offer(item) for item in items])
+        return _merge([self._as_offer(items, at) for at in range(len(items))])
+
+    def is_detail(self, item: Item) -> bool:
+        """Tell whether something is a field, an amount, or a word that only the playbook has."""
+        if isinstance(item, str):
+            return item in self._fields.finder.words and item not in self._everyday
+        return not isinstance(item, Quantity) or (item.firm and not item.hedge)
 
     def _respell(self, word: str) -> str:
         if len(word) < _SHORTEST_TYPO or word in self._everyday or word in self._spellings:
             return word
         return next(iter(get_close_matches(word, self._spellings, 1, 0.84)), word)
 
-    def _as_offer(self, item: Item) -> Item:
-        """Read "the 2 yr" or "the 8%" as the one action that has that term."""
-        if not isinstance(item, Quantity) or item.hedge or item.text == "a year" or item.span:
+    def _as_offer(self, items: list[Item], at: int) -> Item:
+        """Read "the 2 yr", "the 8%" or "the direct debit" as the one action that brings it."""
+        item, actions, matching = items[at], self._playbook.actions, []
+        if isinstance(item, str | Offered):
             return item
-        matching = [
-            action for action in self._playbook.actions if item.value in _terms(action, item)
-        ]
+        if isinstance(item, Mention):
+            if at and isinstance(items[at - 1], str) and items[at - 1] in _BEFORE_AN_OFFER:
+                matching = [each for each in actions if _brings(each, item)]
+        elif not (item.hedge or item.span or item.text == "a year" or item.kind == "number"):
+            named = number_named_before(items, at)
+            matching = [
+                each
+                for each in actions
+                if item.value in _terms(each, item)
+                and named in {None, *(change.column for change in each.changes)}
+            ]
         return Offered(item.text, (*matching,)) if len(matching) == 1 else item
 
 
@@ -123,8 +141,19 @@ def shape(items: list[Item]) -> list[str]:
     return [placeholder(item) for item in items]
 
 
-def _span(words: list[str], positions: tuple[int, ...]) -> str:
-    return " ".join(words[positions[0] : positions[-1] + 1])
+def number_named_before(items: list[Item], at: int) -> str | None:
+    """Give the column of numbers whose value stands at a place, as in "visits was 4"."""
+    last = next((each for each in reversed(items[:at]) if each not in LINKING), None)
+    named = (x.column for x in last.meanings if x.is_name) if isinstance(last, Mention) else ()
+    return next((column.name for column in named if isinstance(column, Number)), None)
+
+
+def _span(said: list[str], positions: tuple[int, ...]) -> str:
+    return " ".join(said[positions[0] : positions[-1] + 1])
+
+
+def _brings(action: Action, mention: Mention) -> bool:
+    return any(tokens(change.to or "") == mention.text.split() for change in action.changes)
 
 
 def _terms(action: Action, quantity: Quantity) -> list[float | None]:
@@ -134,7 +163,7 @@ def _terms(action: Action, quantity: Quantity) -> list[float | None]:
 
 
 def _merge(items: list[Item]) -> list[Item]:
-    """Make one offer of "2 yr" and the "contract" that follows it."""
+    """Make one offer of "2 yr" and the "contract" that follows it, or of "8%" and "off"."""
     merged: list[Item] = []
     for item in items:
         last = merged[-1] if merged else None
@@ -144,5 +173,6 @@ def _merge(items: list[Item]) -> list[Item]:
             and {*map(id, last.actions)} <= {*map(id, item.actions)}
         ):
             continue
-        merged.append(item)
+        if not (item == "off" and isinstance(last, Offered) and last.text.endswith("%")):
+            merged.append(item)
     return merged

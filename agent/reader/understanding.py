@@ -25,6 +25,13 @@ _SECOND_REQUEST = re.compile(
     r"\s+(?=(?:and|n|&|\+|also|then|plus)\s+"
     r"(?:also|then|wh|wat|how|give|gimme|tell|show|a |the |remind|log|pull|is |does ))"
 )
+_OPTING_OUT = re.compile(
+    r"\bopt(?:s|ed|ing)? out\b(?! of (?:the )?x)|\bunsubscrib|\bdnc\b|"
+    r"\b(?:do not|not to|not (?:want|wish)|never|stop|no more)"
+    r"(?: (?:us|to|be|ever|being|any|more))* "
+    r"(?:call|contact|ring|phon|email|e mail)(?:ed|ing|s|e)?"
+    r"(?: (?:her|him|them|me|xid|this \w+))?(?: again| any ?more| list| ever|$)"
+)
 _FILLER = words(
     "and or now vs versus what about how same q question thing for with the a an on to that one it "
     "instead ok okay then xq , ; : + of again too also pls please her him any just as well do try "
@@ -43,9 +50,11 @@ class Request:
     text: str
     items: list[Item]
 
-    def is_usual(self, intents: Intents) -> bool:
-        """Tell whether it holds only words that are common in requests of its kind."""
-        return is_usual(shape(self.items), intents.usual_words[self.intent])
+    def may_mean_the_offer_in_hand(self, intents: Intents) -> bool:
+        """Tell whether it holds nothing that might name something else."""
+        if TOOLS[self.intent] == "record_outcome":
+            return is_usual(shape(self.items), intents.usual_words[self.intent])
+        return self.intent != "simulate" or not any(map(intents.slots.is_detail, self.items))
 
 
 def understand(text: str, intents: Intents, memory: Memory) -> list[Request]:
@@ -82,6 +91,8 @@ def _follow_up(words_: list[str], memory: Memory) -> str | None:
     """Read "and the other one?" as the last request again, with other slots."""
     if words_[:1] == ["undo"]:
         return "undo"
+    if _OPTING_OUT.search(" ".join(words_)):
+        return "opt_out"
     if (
         memory.just_refused
         and words_

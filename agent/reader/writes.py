@@ -26,7 +26,7 @@ _ACCEPTING = re.compile(
     r"(?:goes|going|will go|ll go) (?:for|with|ahead)|(?:s|is|are) in\b|said ok|okayed|done|worked|"
     r"got (?:him|her|them)|switched|moved|added|locked|landed|picked|chose|wants? the|thumbs)"
 )
-_DENYING = words("not no never nope")
+_DENYING = words("not no never nope out")
 _NOT_REFUSED = re.compile(r"\b(?:not|never) (?:declin|refus|reject|turn|say no)")
 _LEAVING = re.compile(r"\b(?:cancel|leav|quit|competit|elsewhere)")
 _POINTING = words("second third last previous other earlier next another")
@@ -52,7 +52,8 @@ def guard_write(intent: str, sure: float, shape: list[str], usual: Counter[str])
     is_vague = (
         not is_usual(shape, usual) and ID not in said and (OFFER not in said or not usual[shape[0]])
     )
-    is_pointing = _POINTING & said and not {ID, OFFER} <= said
+    # A stray number might be an id, or the place of an offer in a list.
+    is_pointing = (_POINTING & said or "xnumber" in said) and not {ID, OFFER} <= said
     in_doubt = (DOUBTING.search(text) and not is_polite) or is_vague or is_pointing
     return intent if sure >= _SURE and is_plain and not in_doubt else UNSURE
 

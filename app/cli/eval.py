@@ -116,6 +116,7 @@ def explanations(
     from ...evals.suites.splits import Study
     from ...prompts import load_prompt
 
+    models.require_model(model, None, prompt)
     writing, judging = load_prompt(prompt, "explain"), load_prompt(judge_prompt, "judge")
     connection = models.Connection(base_url, timeout, trace, cache, max_tokens)
     bench = replace(connection, base_url=judge_url or base_url)

@@ -30,7 +30,11 @@ PerReason = Annotated[
 RunName = Annotated[str | None, typer.Option(help="A name to find the run by.")]
 FailUnder = Annotated[
     float | None,
-    typer.Option(help="Exit with status 1 if the main figure is lower, or any case is unscored."),
+    typer.Option(
+        max=5,
+        help="Exit with status 1 if the main figure (a share, or a grade out of 5) is lower, or "
+        "any case is unscored.",
+    ),
 ]
 
 

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from . import models
+from .ledger import LedgerUrl, existing_ledger
 from .options import AdvisorFolder, AsJson, DecimalMark, OutputTable, Sheet, TableFile
 from .terminal import note, result, result_json, working
 
@@ -18,6 +19,7 @@ def prescribe(
         typer.Option(metavar="all|K", help="Actions to consider, in place of the playbook's."),
     ] = None,
     explain: Annotated[bool, typer.Option(help="Write an explanation for each row.")] = True,
+    ledger: LedgerUrl = None,
     as_json: AsJson = False,
     model: models.Model = None,
     base_url: models.BaseUrl = None,
@@ -46,7 +48,9 @@ def prescribe(
     files.check_output(output, file)
     depth = None if candidates is None else read_candidates(candidates)
     advisor = Advisor.load(advisor_folder)
-    playbook = advisor.playbook
+    playbook, known = advisor.playbook, existing_ledger(ledger)
+    if mark := known and known.campaigns.marker():
+        note("The column arm marks who is in a campaign, or must not be contacted.", "yellow")
     if model:
         from ...agent import create_prescription_chain
         from ...agent.chain.batch import reword_table, rows_to_word
@@ -67,6 +71,7 @@ def prescribe(
         if failed := client.usage.failed:
             note(f"{failed:,} calls got no reply. Run the command again to retry them.", "yellow")
         summary = summarise(table, advisor)
+        table = table.assign(arm=mark(table[playbook.id])) if mark else table
         files.write(table, output, "prescriptions")
     else:
         with working("Prescribing") as advance:
@@ -76,6 +81,7 @@ def prescribe(
                 output,
                 explain=explain,
                 candidates=depth,
+                ledger=known,
                 sheet=sheet,
                 decimal=decimal,
                 progress=advance,

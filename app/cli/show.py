@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from . import models
+from .ledger import LedgerUrl, existing_ledger
 from .options import AdvisorFolder, AsJson, DecimalMark, Sheet
 from .terminal import result, result_json, working
 
@@ -17,6 +18,7 @@ def show(
     declined: Annotated[
         list[str] | None, typer.Option(metavar="ACTION", help="An offer to leave out. Repeatable.")
     ] = None,
+    ledger: LedgerUrl = None,
     as_json: AsJson = False,
     model: models.Model = None,
     base_url: models.BaseUrl = None,
@@ -31,23 +33,25 @@ def show(
     Example: carre show 2514-GINMM --advisor advisor --customers customers.csv
     """
     from ...engine import Advisor
-    from ...engine.tables.lookup import Directory
+    from ...engine.desk import Desk
     from ..views.card import card_view
     from . import files
 
     models.require_model(model, base_url, prompt)
     advisor = Advisor.load(advisor_folder)
     frame = files.read(customers, advisor.playbook, sheet, decimal)
-    record = Directory(frame, advisor.playbook).find(customer_id)
+    desk = Desk(advisor, frame, existing_ledger(ledger))
+    known_as, record = desk.find(customer_id)
+    prescription = desk.advise(customer_id, declined or ())
     if model:
         from ...agent import create_prescription_chain
 
         client = models.Connection(base_url, timeout, trace).to(model)
         chain = create_prescription_chain(advisor, client, explain_prompt=prompt)
         with working("Wording"):
-            prescription = chain.invoke(record, declined=declined)
-    else:
-        prescription = advisor.advise(record, declined or ())
+            worded = chain.invoke(record, declined=[*(declined or ()), *desk.settled(known_as)])
+        if worded.action == prescription.action:
+            prescription = worded.model_copy(update={"campaign": prescription.campaign})
     if as_json:
         result_json(prescription.model_dump())
     else:

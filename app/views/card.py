@@ -32,6 +32,7 @@ def card_view(prescription: Prescription, advisor: Advisor, record: Record) -> R
     script = prescription.script and plain(f"“{prescription.script}”", "italic cyan")
     parts = [
         plain("Has already left.", "bold yellow") if prescription.already_left else None,
+        plain(prescription.campaign.note, "bold yellow") if prescription.campaign else None,
         Text.assemble(
             plain(f"Risk of leaving{within}: "), risk, " ", bar(prescription.risk, colour)
         ),

@@ -20,7 +20,15 @@ from ...engine.ledger.ledger import Entry, Ledger
 from ...engine.ledger.staff import Staff
 from ...engine.tables.lookup import UnknownCustomerError
 from ...engine.wording.figures import EVIDENCE, ROUTE_CAVEAT
-from .schemas import CallList, Card, ChatReply, ChatRequest, OutcomeRequest, WhatIfRequest
+from .schemas import (
+    CallList,
+    Card,
+    ChatReply,
+    ChatRequest,
+    ContactRequest,
+    OutcomeRequest,
+    WhatIfRequest,
+)
 
 COOKIE = "carre_token"
 SHARED_NAME = "desk"
@@ -179,6 +187,15 @@ def record_outcome(caller: SignedIn, asked: OutcomeRequest) -> Entry:
 def undo(caller: SignedIn, entry_id: int) -> Entry:
     """Take an outcome back, by adding a row that says so."""
     return caller.service.ledger.undo(entry_id, staff=caller.staff)
+
+
+@router.post("/do-not-contact")
+def do_not_contact(caller: SignedIn, asked: ContactRequest) -> ContactRequest:
+    """Put a customer on the do-not-contact list, or take them off it."""
+    known_as = caller.service.desk.find(asked.customer_id)[0]
+    barred = caller.service.ledger.do_not_contact
+    (barred.add if asked.listed else barred.remove)([known_as])
+    return asked.model_copy(update={"customer_id": known_as})
 
 
 @router.post("/chat")

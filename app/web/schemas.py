@@ -51,6 +51,13 @@ class OutcomeRequest(_Request):
     key: Name | None = Field(None, description="Names the request, so that a retry has no effect.")
 
 
+class ContactRequest(_Request):
+    """Whether a customer is to be on the do-not-contact list."""
+
+    customer_id: Name
+    listed: bool = True
+
+
 class ChatRequest(_Request):
     """One message. Conversations are private to the token that sends them."""
 

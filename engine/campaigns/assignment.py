@@ -19,6 +19,9 @@ PLANNED, EXPLORE, CONTROL = range(3)
 _MOST_OTHERS = 8
 # The share of the budget that one explored offer may take, if it costs more than the planned one.
 _DEAREST_OTHER = 0.05
+# Exploring may take this many times its share of the customers, as a share of the budget.
+_EXPLORING_SPEND = 3
+_HALVINGS = 12
 # Keeps the draw apart from any other that a user makes with the same seed.
 _STREAM = 2609
 
@@ -111,4 +114,14 @@ def _others(problem: Problem, planned: Choices) -> Choices:
     score[problem.cost > dearest[:, None]] = -np.inf
     np.put_along_axis(score, planned[:, None], -np.inf, axis=1)
     best = np.argsort(-score, axis=1, kind="stable")[:, :_MOST_OTHERS]
-    return np.where(np.take_along_axis(score, best, axis=1) > -np.inf, best, NOTHING)
+    is_open = np.take_along_axis(score, best, axis=1) > -np.inf
+    costs, own = np.take_along_axis(problem.cost, best, axis=1), pick(problem.cost, planned)
+    # Leave the dearest aside, half by half, until exploring takes no more than its part.
+    ceiling = costs.max(where=is_open, initial=0)
+    for _ in range(_HALVINGS):
+        means = costs.sum(axis=1, where=is_open) / is_open.sum(axis=1).clip(min=1)
+        if means.sum() <= problem.limits[BUDGET] * _EXPLORING_SPEND:
+            break
+        ceiling /= 2
+        is_open &= costs <= np.maximum(own, ceiling)[:, None]
+    return np.where(is_open, best, NOTHING)

@@ -107,8 +107,9 @@ def _uptake(report: CampaignReport, rows: pd.DataFrame, entries: list["Entry"]) 
     """Give the crossovers, and the acceptance of each offer that has an outcome on record."""
     effects = dict(report.effects)
     for action in effects.keys() & {entry.action for entry in entries}:
-        took = {e.customer_id for e in entries if (e.action, e.outcome) == (action, "accepted")}
-        if len(assigned := rows["id"][rows["action"] == action]):
+        said = {each.customer_id: each.outcome for each in entries if each.action == action}
+        took = {who for who, outcome in said.items() if outcome == "accepted"}
+        if (assigned := rows["id"][rows["action"] == action]).isin([*said]).any():
             share = float(assigned.isin(took).mean())
             effects[action] = effects[action].model_copy(update={"acceptance": share})
     crossed = rows["id"][rows["action"] == NO_ACTION].isin({each.customer_id for each in entries})

@@ -87,6 +87,7 @@ def read_experiment(
         raise CarreError(f"No row of the control group has a known {outcome}.")
 
     shares = np.bincount(got[is_known], minlength=len(arms)) / is_known.sum()
+    features = [features] if isinstance(features, str) else features
     columns = [each if not isinstance(each, str) else _declare(frame, each) for each in features]
     headers = {named_column(frame, name).name for name in (arm, outcome)}
     if headers & {named_column(frame, column.name).name for column in columns}:

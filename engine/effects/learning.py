@@ -5,9 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from ...catalog import Column, Number
+from ...catalog.columns import Values
 from ..risk.model import Floats
 from ..tables.book import Customers, named_column
-from ..tables.cells import code_column
+from ..tables.cells import code_cell, code_column, dtype
 from .balance import check_balance
 from .estimates import arm_effect
 from .experiment import Experiment, read_experiment
@@ -24,18 +26,39 @@ class Effects:
         }
         self._columns = {column.name: column for column in experiment.features}
         self._response = learn_response(experiment, seed=seed)[0]
+        # Effects add up over columns, so not knowing one is worth the same for everyone.
+        known, rows = experiment.customers, len(experiment.got)
+        mean = self.gains(known, rows).mean(axis=0)
+        self._if_unknown = {
+            name: mean - self.gains({**known, name: _blanks(column, rows)}, rows).mean(axis=0)
+            for name, column in self._columns.items()
+        }
 
     def predict(self, frame: pd.DataFrame) -> pd.DataFrame:
-        """Give a column per arm. A blank or unknown value puts a row in no group of its column."""
+        """Give a column per arm.
+
+        A blank or a new level is replaced by the column's mix in the experiment, and a value that
+        is no number makes its row NaN.
+        """
         coded = {
-            name: code_column(each, named_column(frame, name)).values
+            name: code_column(each, named_column(frame, name))
             for name, each in self._columns.items()
         }
-        return pd.DataFrame(self.gains(coded, len(frame)), frame.index, pd.Index(self.arms))
+        values = {name: each.values for name, each in coded.items()}
+        gains = self.gains(values, len(frame))
+        for name, column in self._columns.items():
+            gains[~column.known(values[name])] += self._if_unknown[name]
+            if isinstance(column, Number):
+                gains[[*coded[name].faults]] = np.nan
+        return pd.DataFrame(gains, frame.index, pd.Index(self.arms))
 
     def gains(self, customers: Customers, rows: int) -> Floats:
         """Do the same for coded rows."""
         return self._response.compile(self._columns)(customers, np.zeros((rows, len(self.arms))))
+
+
+def _blanks(column: Column, rows: int) -> Values:
+    return np.full(rows, code_cell(column, None)[0], dtype(column))
 
 
 def learn_effects(

@@ -1,5 +1,6 @@
 """Checks each number in a clause against the row, the offer's terms and the computed figures."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import permutations
@@ -8,6 +9,7 @@ from ...catalog import Number
 from .case import Case, Finding, Terms
 from .clauses import MODALS, Clause
 from .quantities import MONTHS, Kind, Quantity, quantities_in
+from .risks import risk_roles
 from .stance import is_conditional, is_supposed
 from .tokens import words
 from .vocabulary import Mention
@@ -27,6 +29,7 @@ _RISK = words("risk probability likelihood chance likely churn churning leaving 
 _THRESHOLD = words("threshold cutoff minimum qualifying bar floor limit eligibility")
 _YEARLY = ("a year", "per year", "annual", "yearly", "12 months", "twelve months", "the year")
 _RATES = ("a month", "per ", "monthly", "each month", "every month")
+_OTHER_RATE = re.compile(r"(?:a|per|each|every) (day|week|year)\b")
 _ELAPSED = words("after been since joined stayed tenure")
 _SO_FAR = words("ago in into old")
 _AHEAD = words("next another further coming every each within follow")
@@ -70,7 +73,18 @@ class _Claim:
         if self.clause.text_of(self.at - 2, self.at) == "out of":
             facts = [column.limits[1] for column in columns]
         others = {"money": self._money, "percent": self._shares, "time": self._times}
-        if any(map(self.quantity.covers, facts + others.get(self.quantity.kind, self._bare)())):
+        truths = facts + others.get(self.quantity.kind, self._bare)()
+        rate = _OTHER_RATE.match(self.clause.text_of(self.at + 1, self.at + 3))
+        if (
+            rate
+            and self.quantity.kind == "money"
+            and columns
+            and "month" in columns[0].title.lower()
+        ):
+            monthly = [facts[0], *self._changed_amounts()]
+            truths = [each for each in truths if each not in monthly]
+            truths += [each * MONTHS[rate[1]] for each in monthly]
+        if any(map(self.quantity.covers, truths)):
             return Finding()
         truth = self.case.actual(columns[0].name) if columns else self.case.the_offer
         return Finding(f"“{self.quantity.text}” has no support: {truth}")
@@ -138,6 +152,9 @@ class _Claim:
         # A risk and its drop give the risk after, and the other way about.
         gaps = [high - low for high, low in permutations(shares[:_FEW_FIGURES], 2) if high > low]
         computed = shares + gaps + [figure for figure in self.case.figures if 1 < figure <= 100]
+        if self.case.risk and _RISK & {*self.clause.earlier, *self.clause.words}:
+            in_points = "point" in self.quantity.text
+            computed = risk_roles(self.clause, self.at, self.case, in_points=in_points)
         is_risk = _RISK & self._near(4, 2) and not _PRICE_CUT & {*self.clause.words}
         return computed if is_risk else offered + computed
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from numbers import Real
+from typing import Any
 
 from ...catalog import Action, Playbook, Reason
 from ..reasons import AllOf, ReasonRules
@@ -47,6 +48,8 @@ class Case:
         self.offer = action and self._terms(action)
         given = figures.values() if isinstance(figures, Mapping) else figures
         self.figures = [float(figure) for figure in given if isinstance(figure, Real)]
+        self.risk = _risks(figures) if isinstance(figures, Mapping) else None
+        """The risk now and after the offer, if the figures name them."""
 
     @cached_property
     def catalog(self) -> list[Terms]:
@@ -92,3 +95,13 @@ class Case:
             for change in action.changes
         }
         return Terms(action, bool(AllOf(action.eligible, self.playbook)(self._customer)), new)
+
+
+def _risks(figures: Mapping[Any, float]) -> tuple[float, float] | None:
+    now, after, drop = map(figures.get, ("risk", "risk_after", "risk_drop"))
+    if now is None or not 0 <= now <= 1:
+        return None
+    if after is None and drop is None:
+        # Figures under other names may be either, so then none has a known role.
+        return (now, now) if len(figures) == 1 else None
+    return now, now - (drop or 0) if after is None else after

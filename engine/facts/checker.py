@@ -10,6 +10,7 @@ from .clauses import Parser
 from .fit import check_fit
 from .levels import check_levels
 from .promises import check_promises
+from .risks import check_risk
 
 LONGEST_TEXT = 4_000
 """The most characters that are checked. A longer text fails unread."""
@@ -17,6 +18,7 @@ LONGEST_TEXT = 4_000
 _CHECKS = {
     "a wrong fact or offer": check_levels,
     "an unsupported number": check_amounts,
+    "a wrong level of risk": check_risk,
     "an unsupported promise": check_promises,
     "a false claim that the offer answers the reason": check_fit,
 }
@@ -47,9 +49,9 @@ class FactChecker:
     cannot support fails.
     """
 
-    def __init__(self, playbook: Playbook) -> None:
-        self.playbook = playbook
-        self._parse = Parser(playbook)
+    def __init__(self, playbook: Playbook | str) -> None:
+        self.playbook = Playbook.of(playbook)
+        self._parse = Parser(self.playbook)
 
     def check(
         self,
@@ -67,7 +69,8 @@ class FactChecker:
             action: The id of the offer that the text is about. With None or `NONE`, it may
                 offer nothing.
             figures: Computed numbers that it may quote, as a list or by name. One from 0 to 1
-                may be quoted as a percentage.
+                may be quoted as a percentage. Those named `risk` and `risk_drop` or `risk_after`
+                are held to those roles.
         """
         if len(text) > LONGEST_TEXT:
             problem = f"The text is over {LONGEST_TEXT:,} characters"

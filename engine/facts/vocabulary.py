@@ -1,6 +1,5 @@
 """Finds where a text speaks of a playbook's columns."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -44,11 +43,11 @@ class Mention:
 
     def concerns(self, column: Column) -> bool:
         """Tell whether these words say anything of the column."""
-        return any(each.column is column for each in self.meanings)
+        return any(each.column.name == column.name for each in self.meanings)
 
     def names(self, column: Column) -> bool:
         """Tell whether these words are a name of the column."""
-        return any(each.is_name and each.column is column for each in self.meanings)
+        return any(each.is_name and each.column.name == column.name for each in self.meanings)
 
 
 class Vocabulary:
@@ -82,9 +81,8 @@ def _entries(playbook: Playbook) -> Iterator[tuple[str, Meaning]]:
     categories = [column for column in playbook.columns if isinstance(column, Category)]
     shared = Counter(fold(level) for column in categories for level in column.levels)
     for column in playbook.columns:
-        spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", column.name)
         meaning = _name_meaning(column)
-        for name in {column.name, spaced, column.title, *column.words}:
+        for name in {column.name, column.spaced_name, column.title, *column.words}:
             yield name, meaning
     for column in categories:
         for code, level in enumerate(column.levels):

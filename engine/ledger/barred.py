@@ -2,19 +2,23 @@
 
 from collections.abc import Iterable
 from datetime import UTC, datetime
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import sqlalchemy as sql
 
 from ..tables.lookup import loose_id
 from .schema import barred, fetch, in_turn
 
+if TYPE_CHECKING:
+    from .ledger import Ledger
+
 
 class DoNotContact:
     """The part of a ledger that says whom never to call. Ids are kept as `loose_id` gives them."""
 
-    def __init__(self, engine: sql.Engine) -> None:
-        self._engine = engine
+    def __init__(self, ledger: "Ledger") -> None:
+        # A ledger closes its connections once nothing holds it.
+        self._ledger, self._engine = ledger, ledger.engine
 
     def add(self, ids: Iterable[str]) -> None:
         """Put ids on the list."""

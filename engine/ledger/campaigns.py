@@ -1,7 +1,8 @@
 """The campaigns that have been started, and whom each has assigned to what."""
 
+from collections.abc import Callable
 from datetime import UTC, datetime
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 import sqlalchemy as sql
@@ -13,9 +14,12 @@ from ...catalog.errors import quote
 from ..campaigns.audience import DO_NOT_CONTACT
 from ..campaigns.results import read_plan
 from ..prescription import Placement
+from ..tables.cells import as_ids
 from ..tables.lookup import loose_ids
-from .barred import DoNotContact
 from .schema import Moment, assignments, campaigns, fetch, in_turn
+
+if TYPE_CHECKING:
+    from .ledger import Ledger
 
 _BLOCK_ROWS = 20_000
 
@@ -32,8 +36,8 @@ class Campaign(BaseModel, frozen=True):
 class Campaigns:
     """The part of a ledger that holds campaigns."""
 
-    def __init__(self, engine: sql.Engine, barred: DoNotContact) -> None:
-        self._engine, self._barred = engine, barred
+    def __init__(self, ledger: "Ledger") -> None:
+        self._engine, self._barred = ledger.engine, ledger.do_not_contact
 
     def start(self, table: pd.DataFrame, ends: datetime, *, staff: str) -> Campaign:
         """Record a plan's assignments, all or none, for the desk to follow until `ends`."""
@@ -85,6 +89,17 @@ class Campaigns:
     def placements(self) -> pd.DataFrame:
         """Give the running campaigns' `customer_id`, `campaign`, `arm`, `action` and `score`."""
         return pd.DataFrame(fetch(self._engine, _in_force()), columns=assignments.c.keys())
+
+    def marker(self) -> Callable[[pd.Series], pd.Series] | None:
+        """Give the function from ids to their arms as they stand, unless nobody has one."""
+        arms = self.placements().drop_duplicates("customer_id").set_index("customer_id")["arm"]
+        barred = self._barred.all()
+
+        def mark(cells: pd.Series) -> pd.Series:
+            ids = as_ids(cells)
+            return ids.map(arms).astype("str").mask(loose_ids(ids).isin(barred), "do_not_contact")
+
+        return mark if len(arms) or barred else None
 
 
 def _is_running() -> sql.ColumnElement[bool]:

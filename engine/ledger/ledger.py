@@ -58,9 +58,17 @@ class Ledger:
 
     def __init__(self, url: str | None = None) -> None:
         self.engine = connect(url or f"sqlite:///{default_ledger().resolve()}")
-        self.do_not_contact = DoNotContact(self.engine)
-        self.campaigns = Campaigns(self.engine, self.do_not_contact)
         self.close = weakref.finalize(self, self.engine.dispose)
+
+    @property
+    def do_not_contact(self) -> DoNotContact:
+        """Whom never to call."""
+        return DoNotContact(self)
+
+    @property
+    def campaigns(self) -> Campaigns:
+        """The campaigns that have been started."""
+        return Campaigns(self)
 
     def record(
         self,

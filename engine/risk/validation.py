@@ -35,7 +35,7 @@ class Validation(Quality, frozen=True):
 
 def cross_validate(
     frame: pd.DataFrame,
-    playbook: Playbook,
+    playbook: Playbook | str,
     *,
     seed: int = 0,
     progress: Callable[[int], object] | None = None,
@@ -49,6 +49,7 @@ def cross_validate(
         seed: Shuffles the folds.
         progress: Called with 1 after each fold.
     """
+    playbook = Playbook.of(playbook)
     return validate(playbook, examples_from(frame, playbook), seed, progress)
 
 

@@ -81,7 +81,7 @@ def code_frame(frame: pd.DataFrame, playbook: Playbook, *, priced: bool = True) 
         playbook: Declares the columns.
         priced: Whether a blank that leaves a value or a price unknown is a problem.
     """
-    headers = require_headers(frame.columns, playbook.inputs)
+    headers = require_headers(_headers(frame), playbook.inputs)
     cells = [(column, frame[headers[name]]) for name, column in playbook.inputs.items()]
     coded = spread(lambda pair: code_column(*pair), cells, rows=len(frame))
     return _bind(dict(zip(playbook.inputs, coded, strict=True)), playbook, priced)
@@ -89,7 +89,7 @@ def code_frame(frame: pd.DataFrame, playbook: Playbook, *, priced: bool = True) 
 
 def code_record(record: Record, playbook: Playbook) -> Book:
     """Code one customer, without the cost of making a frame."""
-    headers = require_headers(record.keys(), playbook.inputs)
+    headers = require_headers(_keys(record), playbook.inputs)
     coded = {}
     for name, column in playbook.inputs.items():
         value, fault = code_cell(column, record[headers[name]])
@@ -106,7 +106,7 @@ def code_target(frame: pd.DataFrame, playbook: Playbook) -> tuple[NDArray[np.boo
 def already_left(frame: pd.DataFrame, playbook: Playbook) -> pd.arrays.BooleanArray:
     """Tell who has left, with NA where the target is unreadable. Without it, nobody has."""
     left, unreadable = np.zeros((2, len(frame)), bool)
-    if find_header(frame.columns, playbook.target.column) is not None:
+    if find_header(_headers(frame), playbook.target.column) is not None:
         left, coded = code_target(frame, playbook)
         unreadable[list(coded.faults)] = True
     return pd.arrays.BooleanArray(left, unreadable)
@@ -114,7 +114,7 @@ def already_left(frame: pd.DataFrame, playbook: Playbook) -> pd.arrays.BooleanAr
 
 def identify(record: Record, playbook: Playbook) -> tuple[str | None, bool | None]:
     """Give a record's id as text, and whether it has left: None if its target is unreadable."""
-    headers, target = _by_name(tuple(record.keys())), playbook.target
+    headers, target = _by_name(_keys(record)), playbook.target
     cell, outcome = (record.get(_only(headers, name)) for name in (playbook.id, target.column))
     code, fault = code_cell(target.category, outcome)
     customer_id = None if is_missing(cell) else as_text(cell).strip()
@@ -123,20 +123,32 @@ def identify(record: Record, playbook: Playbook) -> tuple[str | None, bool | Non
 
 def named_column(frame: pd.DataFrame, name: str) -> pd.Series:
     """Give the column that a playbook names, however its header is spelt."""
-    return frame[require_headers(frame.columns, [name])[name]]
+    return frame[require_headers(_headers(frame), [name])[name]]
 
 
 def id_column(frame: pd.DataFrame, playbook: Playbook) -> pd.Series:
     """Give the ids as the table holds them or, if the playbook names none, the rows' numbers."""
-    if playbook.id == ROW_NUMBER and find_header(frame.columns, ROW_NUMBER) is None:
+    if playbook.id == ROW_NUMBER and find_header(_headers(frame), ROW_NUMBER) is None:
         return pd.Series(np.arange(1, len(frame) + 1), frame.index)
     return named_column(frame, playbook.id)
 
 
 def blank_columns(frame: pd.DataFrame, playbook: Playbook) -> list[str]:
     """List the inputs that have no value in any row."""
-    headers = require_headers(frame.columns, playbook.inputs)
+    headers = require_headers(_headers(frame), playbook.inputs)
     return [name for name, header in headers.items() if frame[header].isna().all()]
+
+
+def _headers(frame: pd.DataFrame) -> pd.Index:
+    if not isinstance(frame, pd.DataFrame):
+        raise CarreError(f"Give the customers as a pandas DataFrame, not a {type(frame).__name__}.")
+    return frame.columns
+
+
+def _keys(record: Record) -> tuple[Any, ...]:
+    if isinstance(record, pd.DataFrame) or not hasattr(record, "keys"):
+        raise CarreError(f"Give one customer as a dict, not a {type(record).__name__}.")
+    return tuple(record.keys())
 
 
 def find_header(headers: Iterable[Any], name: str) -> Any | None:

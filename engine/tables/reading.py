@@ -51,7 +51,7 @@ def read_table(
     Raises:
         CarreError: If the file cannot be read or can be read in two ways. It names the cause.
     """
-    playbook = Playbook.load(playbook) if isinstance(playbook, str) else playbook
+    playbook = None if playbook is None else Playbook.of(playbook)
     names = [playbook.id, *playbook.inputs, *expecting] if playbook else expecting
     wanted = Wanted(_folded(*names), sheet=sheet)
     [frame] = _read(Path(path), playbook, wanted, decimal, numbers)
@@ -89,7 +89,9 @@ def read_ids(path: Path, header: str) -> list[str]:
     """Read the ids under a header, or else a single column of them, which needs no header."""
     frame = read_table(path, expecting=[header], numbers=False)
     if frame.shape[1] == 1 and find_header(frame.columns, header) is None:
-        return [as_text(frame.columns[0]), *as_ids(frame.iloc[:, 0]).dropna()]
+        first, rest = as_text(frame.columns[0]), as_ids(frame.iloc[:, 0]).dropna()
+        is_header = not re.search(r"\d", first) and len(rest) and rest.str.contains(r"\d").all()
+        return [*rest] if is_header else [first, *rest]
     return as_ids(named_column(frame, header)).dropna().tolist()
 
 

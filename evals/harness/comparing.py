@@ -51,7 +51,12 @@ def compare(a: Run, b: Run) -> Comparison:
     if a.suite != b.suite or a.data != b.data:
         raise CarreError(
             f"{a.id} and {b.id} differ in their {'suite' if a.suite != b.suite else 'cases'}, so "
-            "they cannot be paired. Run both with the same data, playbook and split."
+            "they cannot be paired. Run one suite with the same data, playbook, split and "
+            "--per-reason."
+        )
+    if bool(a.settings.get("judges")) != bool(b.settings.get("judges")):
+        raise CarreError(
+            f"Only one of {a.id} and {b.id} had a judge, so their scores are on different scales."
         )
     pairs = [
         (first, second, second.score - first.score)

@@ -238,3 +238,45 @@ async def test_no_unchecked_answer_reaches_a_stream_or_a_checkpoint(advisor, boo
     for text in [*seen, str([*agent.get_state_history(THREAD)])]:
         assert "price sensitivity" in text
         assert "12.34" not in text
+
+
+@pytest.mark.parametrize(
+    ("text", "asked"),
+    [
+        ("what if her tenure was 2 years", {"changes": {"tenure": 24}}),
+        ("what if her bill goes up 15", {"changes": {"MonthlyCharges": "+15.0"}}),
+        ("what if she got a $10 discount", {"changes": {"MonthlyCharges": "-10.0"}}),
+        ("would the discount get her under 40", {"action": "A_PRICE_DISCOUNT"}),
+        ("what if she made 3 complaints", {}),
+    ],
+)
+def test_a_what_if_changes_only_what_was_named(chat, text, asked):
+    chat(f"{ID} wants to cancel")
+    chat(text)
+    assert chat.calls == [("simulate", {"customer_id": ID} | asked)]
+
+
+@pytest.mark.parametrize(
+    "text", ["she asked not to be called again", "stop calling her", "she wants to opt out"]
+)
+def test_an_opt_out_gets_no_pitch(chat, text):
+    chat(f"{ID} wants to cancel")
+    assert "Do not contact" in chat(text)
+    assert chat.calls == []
+
+
+@pytest.mark.parametrize("text", ["she opted out of the discount", "she accepted 2"])
+def test_what_only_sounds_like_an_acceptance_is_not_recorded(chat, text):
+    chat(f"{ID} wants to cancel")
+    chat(text)
+    assert chat.written == []
+
+
+def test_a_list_says_how_it_was_narrowed(chat):
+    assert "with tech support No" in chat("top 3 with no tech support")
+    assert chat("who is over 50 and likely to leave").startswith("10 of")
+
+
+def test_an_empty_conversation_calls_nothing(advisor, book):
+    [reply] = create_assist_agent(advisor, book).invoke({"messages": []})["messages"]
+    assert reply.text.startswith("Ready")

@@ -75,3 +75,16 @@ def test_the_campaign_suite_ranks_the_oracle_first(carre):
     assert worlds["playbook is true"]["oracle"] == pytest.approx(
         worlds["playbook is true"]["unlearned plan"]
     )
+
+
+def test_prescribe_and_show_mark_control_and_opt_outs(carre, book):
+    Path("barred.csv").write_text("Member No\n00001\n00003\n")
+    assert "now has 2" in carre("campaign", "do-not-contact", "barred.csv").err
+    carre(*PLAN, "-o", "plan.csv")
+    carre("campaign", "start", "plan.csv")
+    carre("prescribe", "book.csv", "--advisor", "advisor", "-o", "out.csv")
+    planned, marked = (read_table(name)["arm"].fillna("") for name in ("plan.csv", "out.csv"))
+    assert marked[marked != planned].to_dict() == {1: "do_not_contact", 3: "do_not_contact"}
+    held = book["customerID"][planned == "control"].iloc[0]
+    for who, said in [("00001", "do-not-contact list"), (held, "control group")]:
+        assert said in carre("show", who, "--advisor", "advisor", "--customers", "book.csv").out

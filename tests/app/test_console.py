@@ -48,6 +48,12 @@ def test_a_call_in_the_console(serve, page):
     page.get_by_role("combobox", name="contract").select_option("Two year")
     expect(page.locator(".what-if output")).to_contain_text("→")
 
+    page.get_by_role("button", name="Do not contact").click()
+    expect(page.locator("#campaign")).to_contain_text("never call them first")
+    assert "0042-ABCDE" in Ledger().do_not_contact
+    page.get_by_role("button", name="Allow contact").click()
+    expect(page.locator("#campaign")).to_have_count(0)
+
     page.set_viewport_size({"width": 380, "height": 700})
     page.keyboard.press("Alt+s")
     page.keyboard.insert_text("<img")

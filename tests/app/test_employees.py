@@ -78,3 +78,34 @@ def test_the_chat_works_with_numbers_for_ids(hr_advisor, employees, riskiest, me
     assert [each.name for each in messages if each.type == "tool"] == [tool]
     assert said in messages[-1].text
     assert "customer" not in messages[-1].text.lower()
+
+
+@pytest.mark.parametrize(
+    ("text", "asked"),
+    [
+        ("what if her job satisfaction was 4", {"changes": {"JobSatisfaction": 4}}),
+        ("what if he had stock option level 1", {"changes": {"StockOptionLevel": 1}}),
+        ("what if years at company was 5", {"changes": {"YearsAtCompany": 5}}),
+        ("what if overtime was No", {"changes": {"OverTime": "No"}}),
+        ("what if he stopped overtime", {"changes": {"OverTime": "No"}}),
+        ("what if she earned 5000", {"changes": {"MonthlyIncome": 5000}}),
+        ("what if his pay went from 2500 to 4000", {"changes": {"MonthlyIncome": 4000}}),
+        ("what if we gave him a 20% raise", {"changes": {"MonthlyIncome": "+20.0%"}}),
+        ("what if he got a 500 raise", {"changes": {"MonthlyIncome": "+500.0"}}),
+        ("what if he got a raise", {"action": "A_PAY_REVIEW"}),
+        (
+            "what if he had a raise and training",
+            {"action": "A_PAY_REVIEW", "changes": {"TrainingTimesLastYear": "+2"}},
+        ),
+        ("what if he made 3 mistakes", {}),
+        ("he has 2 kids and wants to leave", {}),
+        ("she is fine, now 90", {"customer_id": "90"}),
+        ("her id is 90", {"customer_id": "90"}),
+        ("why is 90 leaving", {"customer_id": "90"}),
+    ],
+)
+def test_a_number_is_an_id_or_the_value_of_the_right_column(hr_advisor, employees, text, asked):
+    agent = create_assist_agent(hr_advisor, employees)
+    messages = [*agent.invoke({"messages": "81 wants to quit"})["messages"], text]
+    [call] = agent.invoke({"messages": messages})["messages"][len(messages)].tool_calls
+    assert call["args"] == {"customer_id": "81"} | asked

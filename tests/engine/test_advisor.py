@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from carre.catalog import CarreError, sample_customers
+from carre.catalog import CarreError, Playbook, sample_customers
+from carre.engine import FactChecker, cross_validate
 
 PROTECTED = ["gender", "SeniorCitizen", "Partner", "Dependents"]
 COLUMNS = ["risk", "reason", "action", "risk_drop", "score", "evidence", "explanation", "problem"]
@@ -146,3 +147,17 @@ def test_an_empty_table_gives_empty_results(advisor, customers):
 def test_a_copy_gives_the_same_answers(advisor, record):
     expected = advisor.advise(record)
     assert copy.deepcopy(advisor).advise(record) == expected
+
+
+def test_a_record_and_a_frame_are_not_taken_for_each_other(advisor, customers, record):
+    for job in (advisor.risk, advisor.prescribe, advisor.simulate, advisor.recourse):
+        with pytest.raises(CarreError, match="as a pandas DataFrame, not a list"):
+            job([record])
+    for job in (advisor.advise, advisor.diagnose, advisor.find_path):
+        with pytest.raises(CarreError, match="as a dict, not a DataFrame"):
+            job(customers.head(1))
+
+
+def test_a_playbooks_name_does_for_the_playbook(customers, record):
+    assert cross_validate(customers, "telco") == cross_validate(customers, Playbook.load("telco"))
+    assert not FactChecker("telco").check("She is on DSL.", customer=record).ok

@@ -256,3 +256,14 @@ def test_what_would_bias_the_learning_is_refused(advisor, pilot):
             learn_from_campaign(*arguments)
     same = learn_from_campaign(advisor, plan, changed[::-1], outcomes)
     assert same.fingerprint == learned.fingerprint
+
+
+def test_exploring_a_dear_offer_does_not_eat_the_budget(edited, training):
+    def make_dear(data):
+        for action in data["actions"]:
+            if action["id"] not in {"A_TECH_SUPPORT", "A_ONLINE_SECURITY"}:
+                action["price"] = 800
+
+    advisor = Advisor.fit(training, edited(make_dear))
+    plans = pd.concat(plan_campaign(advisor, training, 8_000, seed=n).table for n in range(5))
+    assert 0 < plans["cost"][plans["arm"] == "explore"].sum() < 0.2 * plans["cost"].sum()

@@ -119,3 +119,12 @@ def test_those_chosen_in_a_public_experiment_gain_more(public_data):
         rates = chosen.groupby("segment")["visit"].mean()
         gains.append(rates["Womens E-Mail"] - rates["No E-Mail"])
     assert np.mean(gains) >= 0.07
+
+
+def test_a_blank_gets_the_mix_and_an_unreadable_value_nothing():
+    frame = trial(20_000, 0, gain=lambda x: 0.15 * (x < 0.3))
+    effects = learn_effects(frame, **NAMES, features="x")
+    low, blank, unreadable = effects.predict(pd.DataFrame({"x": [0.1, None, "0.9 or so"]}))["gift"]
+    assert blank == pytest.approx(effects.predict(frame)["gift"].mean())
+    assert low > 2 * blank
+    assert np.isnan(unreadable)

@@ -8,6 +8,7 @@ from carre.engine import FactChecker
 # The customer: two months in, $95.50 a month, month-to-month, electronic check, fiber, two lines,
 # both streaming services, and no other add-on.
 CONTRACT, DISCOUNT, SUPPORT = "A_CONTRACT_24M", "A_PRICE_DISCOUNT", "A_TECH_SUPPORT"
+FIGURES = {"risk": 0.8, "risk_drop": 0.12}
 
 
 @pytest.fixture(scope="module")
@@ -32,10 +33,14 @@ def checker(playbook):
         (DISCOUNT, "The discount would bring the bill to just under $88 for 12 months."),
         (DISCOUNT, "In her first year, a couple of months in, she has paid $191 in total."),
         (DISCOUNT, "Her risk of leaving is 80%, and the offer could lower it to 68%."),
+        (DISCOUNT, "She is at high risk, and only 20% likely to stay."),
+        (DISCOUNT, "The 8% discount should cut her risk by 12 points, from 80% to about 68%."),
+        (DISCOUNT, "With the discount, her churn risk would be 68%, a 15% reduction."),
+        (DISCOUNT, "She pays about $1,150 a year, and has an 80% chance of leaving."),
     ],
 )
 def test_a_true_text_passes(checker, record, action, text):
-    verdict = checker.check(text, customer=record, action=action, figures=[0.8, 0.12])
+    verdict = checker.check(text, customer=record, action=action, figures=FIGURES)
     assert verdict.problems == []
     assert verdict.claims > 0
 
@@ -64,13 +69,19 @@ def test_a_true_text_passes(checker, record, action, text):
         (DISCOUNT, "Offer 12% off.", "12 %"),
         (DISCOUNT, "Offer 8% off for two years.", "two years"),
         (DISCOUNT, "Cut her bill in half.", "half"),
+        (DISCOUNT, "She is 80% likely to stay.", "80 %"),
+        (DISCOUNT, "Offer 8% off, which cuts her risk by 80%.", "80 %"),
+        (DISCOUNT, "Offer 8% off, which cuts her risk to 12%.", "12 %"),
+        (DISCOUNT, "Offer 8% off, which raises her risk from 68% to 80%.", "68 %"),
+        (DISCOUNT, "Her risk of leaving is only 68%.", "68 %"),
+        (DISCOUNT, "She is at low risk of leaving.", "the risk is 80%"),
+        (DISCOUNT, "She pays $95.50 a year.", "monthly charge is $95.50"),
+        (DISCOUNT, "She pays $95.50 per week.", "monthly charge is $95.50"),
         ("NONE", "Offer a discount.", "no offer is being made"),
     ],
 )
 def test_a_falsehood_is_named(checker, record, action, text, problem):
-    verdict = checker.check(
-        text, customer=record, action=action, figures={"risk": 0.8, "drop": 0.12}
-    )
+    verdict = checker.check(text, customer=record, action=action, figures=FIGURES)
     assert not verdict.ok
     assert problem in " ".join(verdict.problems)
 
@@ -93,7 +104,7 @@ def test_carres_own_words_pass(request, which, customers):
     for record in customers.head(150).to_dict("records"):
         best = advisor.advise(record, candidates="all")
         for one in [best, *(advisor.advise(record, action=o.action) for o in best.offers)]:
-            figures = [one.risk, one.offer.risk_drop if one.offer else 0]
+            figures = {"risk": one.risk, "risk_drop": one.offer.risk_drop if one.offer else 0}
             for text in filter(None, [one.explanation, one.script]):
                 verdict = checker.check(text, customer=record, action=one.action, figures=figures)
                 assert verdict.problems == [], text

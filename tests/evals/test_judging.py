@@ -150,3 +150,11 @@ def test_offers_that_seldom_answer_the_reason_get_a_warning(carre, public_data):
     found = carre(*on_telco, "--playbook", "telco-paper").json
     assert found["concordance"]["answers_reason"] < 0.5
     assert "recalibrate" in found["warnings"][0]
+
+
+def test_a_judged_run_is_not_set_against_an_unjudged_one(carre, provider):
+    provider.says(lambda _prompt: "Score: 4")
+    carre(*SUITE)
+    carre(*SUITE, "--planted", 0, "--judge", "openai:kind", "--base-url", provider.url)
+    assert "different scales" in carre("eval", "compare", "previous", "latest", status=2).err
+    assert "need --model" in carre(*SUITE, "--prompt", "mine.txt", status=2).err

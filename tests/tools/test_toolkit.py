@@ -132,7 +132,7 @@ def test_a_search_for_a_customer_finds_only_their_offers(ask, advisor, customers
         ("diagnose", {"customer_id": "broken"}, "tenure is 'soon'"),
         ("recommend_offers", {"customer_id": "broken"}, "tenure is 'soon'"),
         ("explain_offer", {"customer_id": "broken"}, "tenure is 'soon'"),
-        ("simulate", {"customer_id": ID}, "Give an action, changes, or both"),
+        ("simulate", {"customer_id": ID}, "Name an offer, or a field"),
         ("simulate", {"customer_id": ID, "action": "CONTRACT_24"}, "Did you mean 'A_CONTRACT_24M'"),
         ("simulate", {"customer_id": ID, "changes": {"Contract": "3y"}}, "One year, Two year"),
         ("simulate", {"customer_id": ID, "changes": {"gender": "Male"}}, "protected"),

@@ -6,8 +6,8 @@ const section = (title, ...parts) => h("section", {}, h("h2", {}, title), ...par
 const soft = (...parts) => h("p", { className: "soft" }, ...parts);
 
 /**
- * Give the card's parts. `act` has `record(action, outcome, wholeFamily)` and `undo(entry)`, and
- * `inHand` is the offer that the chat has arrived at, if any.
+ * Give the card's parts. `act` has `record(action, outcome, wholeFamily)`, `undo(entry)` and
+ * `bar(listed)`, and `inHand` is the offer that the chat has arrived at, if any.
  */
 export function cardParts(card, desk, act, inHand) {
   const title = h("h1", {}, card.customer_id);
@@ -16,6 +16,7 @@ export function cardParts(card, desk, act, inHand) {
   const reason = h("p", { className: "reason" }, desk.reasons[card.reason]);
   const risk = h("b", { className: level(card.risk) }, percent(card.risk));
   const period = desk.period ? ` in ${desk.period}` : "";
+  const isBarred = card.campaign?.arm === "do_not_contact";
   return [
     h("div", { className: "top" },
       h("div", {}, title, reason, ...card.conditions.map((condition) => soft(condition))),
@@ -28,6 +29,7 @@ export function cardParts(card, desk, act, inHand) {
     drivers(card),
     desk.route_caveat && recourse(card, desk),
     whatIf(card, desk),
+    h("p", {}, h("button", { onclick: handler(() => act.bar(!isBarred)) }, isBarred ? "Allow contact" : "Do not contact")),
   ].filter(Boolean);
 }
 

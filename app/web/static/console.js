@@ -42,6 +42,11 @@ async function showCard(id) {
   const act = {
     record: (action, outcome, whole_family) => change("outcomes", { customer_id: card.customer_id, action, outcome, whole_family }),
     undo: (entry) => change(`outcomes/${entry.id}/undo`, {}),
+    bar: async (listed) => {
+      await api("do-not-contact", { customer_id: card.customer_id, listed });
+      notify(listed ? "On the do-not-contact list." : "Off the do-not-contact list.");
+      await Promise.all([showCard(card.customer_id), showCalls()]);
+    },
   };
   current = card;
   $("card").replaceChildren(...cardParts(card, desk, act, card.customer_id === chat?.customer_id && chat.offer));
