@@ -55,7 +55,7 @@ def prescribe_file(
     """Do what `read_table`, `prescribe` and `write_table` would, for a file of any length.
 
     CSV, TSV and Parquet are read a part at a time. The output appears whole or not at all. If
-    a ledger has a running campaign or a do-not-contact list, a last column `arm` marks them.
+    a ledger has a running campaign or a do-not-contact list, `arm` and `assigned` mark them.
     """
     playbook, output = advisor.playbook, Path(output)
     refuse_an_input(output, Path(source))
@@ -66,7 +66,7 @@ def prescribe_file(
 
     def work(part: pd.DataFrame) -> tuple[Any, _Notes]:
         table = advisor.prescribe(part, explain=explain, candidates=candidates)
-        table = table.assign(arm=mark(table[playbook.id])) if mark else table
+        table = table.assign(**mark(table[playbook.id])) if mark else table
         return writer.encode(table), _Notes.of(part, table, playbook)
 
     notes = []

@@ -8,14 +8,26 @@ from .slots import LINKING, Item, Offered, number_named_before
 
 _REMOVING = words(
     "no not without drop drops dropped dropping cancel cancels remove removes removed off lose "
-    "stop stops stopped end ends ended quit quits"
+    "stop stops stopped end ends ended quit quits except"
 )
 _REMOVED = words("off removed stopped ended dropped cancelled")
 _RAISING = words("up raise raised increase increased higher more rise extra")
+_LOWERING = words("cut cuts lower lowered less down reduce reduced drop dropped")
 _BY = words("by off less cheaper lower higher more extra up down")
-# After a number with no unit and no name, any other word is what it counts.
-_AFTER_AN_AMOUNT = _BY | words(
-    ", ; xq a per instead and or then what how would does is for on with risk now flat bucks"
+_BEFORE_AN_AMOUNT = (
+    _BY
+    | LINKING
+    | words(
+        "pay pays paid paying spend spends and or with it try about a had for , charge"
+        " got him her them"
+    )
+)
+_AFTER_AN_AMOUNT = (
+    _BY
+    | {""}
+    | words(
+        ", ; xq a per instead and or then what how would does is for on with risk now flat bucks"
+    )
 )
 
 
@@ -23,7 +35,7 @@ def read_changes(items: list[Item], playbook: Playbook) -> dict[str, str | float
     """Give the new value of each column that the request changes, offers aside."""
     changes: dict[str, str | float] = {}
     for at, item in enumerate(items):
-        if isinstance(item, Mention) and _word(items, at - 1) != "from":
+        if isinstance(item, Mention) and not _is_the_old_value(items, at):
             levels = ((each.column.name, _level(each, items, at)) for each in item.meanings)
             changes |= {name: level for name, level in levels if level}
         elif isinstance(item, Quantity) and (column := _column(items, at, playbook)):
@@ -36,8 +48,22 @@ def removed_offers(items: list[Item]) -> list[Offered]:
     return [
         item
         for at, item in enumerate(items)
-        if isinstance(item, Offered) and _REMOVING & _words(items[max(at - 2, 0) : at])
+        if isinstance(item, Offered) and _is_removed(items, at, reach=2)
     ]
+
+
+def _is_removed(items: list[Item], at: int, reach: int) -> bool:
+    """Look back for a word that takes something away. The "off" of "10% off" is none."""
+    places = range(max(at - reach, 0), at)
+    return any(
+        items[place] in _REMOVING
+        and not (items[place] == "off" and isinstance(_word(items, place - 1), Quantity))
+        for place in places
+    )
+
+
+def _is_the_old_value(items: list[Item], at: int) -> bool:
+    return _word(items, at - 1) == "from" or _word(items, at - 2) in {"instead", "rather"}
 
 
 def _level(meaning: Meaning, items: list[Item], at: int) -> str | None:
@@ -49,7 +75,7 @@ def _level(meaning: Meaning, items: list[Item], at: int) -> str | None:
     after = next((each for each in following if each not in LINKING), "")
     if meaning.is_name and (code := column.find(after)) is not None:
         return column.levels[code]
-    is_removed = bool(_REMOVING & _words(items[max(at - 3, 0) : at])) or after in _REMOVED
+    is_removed = _is_removed(items, at, reach=3) or after in _REMOVED
     if not holds or (meaning.only_if_denied and not is_removed):
         return None
     return next(
@@ -62,20 +88,29 @@ def _column(items: list[Item], at: int, playbook: Playbook) -> Number | None:
     quantity = items[at]
     assert isinstance(quantity, Quantity)
     numbers = [each for each in playbook.inputs.values() if isinstance(each, Number)]
-    if not quantity.firm or _word(items, at - 1) == "from":
+    if not quantity.firm or _is_the_old_value(items, at):
         return None
     if name := number_named_before(items, at):
         return next((each for each in numbers if each.name == name), None)
     # "Would that get her under 40?" is about the risk.
     if quantity.hedge in {"over", "under"}:
         return None
-    for place in sorted(range(len(items)), key=lambda place: abs(place - at - 0.25)):
-        for column in numbers:
-            if _concerns(items[place], column) and _suits(quantity, column):
-                return column
-    is_count = quantity.kind == "number" and _word(items, at + 1) not in {"", *_AFTER_AN_AMOUNT}
-    money = (each for each in numbers if each.is_money and _suits(quantity, each))
-    return None if is_count else next(money, None)
+    if quantity.kind == "number" and _counts_something_else(items, at):
+        return None
+    nearest = sorted(range(len(items)), key=lambda place: abs(place - at - 0.25))
+    named = (each for place in nearest for each in numbers if _concerns(items[place], each))
+    money = (each for each in numbers if each.is_money)
+    return next((each for each in (*named, *money) if _suits(quantity, each)), None)
+
+
+def _counts_something_else(items: list[Item], at: int) -> bool:
+    """Tell whether a bare number goes with a word that is no column's, as in "3 mistakes"."""
+    before, after = _word(items, at - 1), _word(items, at + 1)
+    if not isinstance(after, str):
+        return False
+    return after not in _AFTER_AN_AMOUNT or (
+        isinstance(before, str) and before not in _BEFORE_AN_AMOUNT
+    )
 
 
 def _concerns(item: Item, column: Number) -> bool:
@@ -95,9 +130,11 @@ def _amount(quantity: Quantity, column: Number, items: list[Item], at: int) -> s
     value = quantity.value
     if quantity.kind == "time":
         value /= MONTHS.get((column.unit or "").removesuffix("s"), quantity.unit)
+    if getattr(_word(items, at + 1), "text", "") == "a year" and "month" in column.title.lower():
+        value /= 12 if quantity.kind != "percent" else 1
     offered = [
         change
-        for item in items
+        for item in items[max(at - 2, 0) : at + 2]
         if isinstance(item, Offered)
         for change in item.actions[0].changes
         if change.column == column.name
@@ -105,7 +142,8 @@ def _amount(quantity: Quantity, column: Number, items: list[Item], at: int) -> s
     is_near_by = _BY & _words(items[max(at - 3, 0) : at + 3])
     is_step = (is_near_by or offered) and _word(items, at - 1) != "to"
     is_rise = any((each.times or 1) > 1 or (each.plus or 0) > 0 for each in offered)
-    sign = "+" if is_rise or _RAISING & _words(items) else "-"
+    is_lower = _LOWERING & _words(items[max(at - 4, 0) : at + 2])
+    sign = "+" if (is_rise or _RAISING & _words(items)) and not is_lower else "-"
     if quantity.kind == "percent" and column.unit != "%":
         return f"{sign}{value}%"
     return f"{sign}{value}" if is_step else value

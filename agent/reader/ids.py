@@ -25,9 +25,17 @@ _AFTER_A_MEASURE = re.compile(
     r"|staff|name|course|offer|dollar|buck|out of)"
 )
 _PRONOUNS = words("he she him her his they them their he's she's they're")
-_JOINING = words("and or vs versus with about now next then open")
-_SHORT_NUMBER = re.compile(r"0|[1-9]\d{0,4}")
-_ENDS_A_CLAUSE = re.compile(r"(?i)\s*(?:[,.;?!]|$|(?:and|or|too|instead|then|please|pls)\b)")
+_COMPARING = words("over under above below")
+_BEFORE_AN_AMOUNT = words(
+    "is he's she's was has had have earns earned pays paid paying gets got makes made works worked "
+    "accepted took chose declined option"
+)
+_DOES = re.compile(
+    r" (?:is|was|has|had|wants?|says?|said|took|takes?|gets?|got|needs?|keeps|both|will|won't|"
+    r"[a-z]+ed)\b"
+)
+_NUMBER = re.compile(r"0|[1-9]\d*")
+_LONGEST_AMOUNT = 5
 _SHORTEST_ID = 5
 
 
@@ -72,20 +80,22 @@ def _could_be_id(word: re.Match[str], previous: str | None, text: str) -> bool:
 
 
 def _is_an_amount(word: re.Match[str], text: str, desk: Desk, *, has_subject: bool) -> bool:
-    """Tell whether a short number is a column's value, or said of someone already named."""
-    if not _SHORT_NUMBER.fullmatch(word[0]) or text[: word.start()].endswith("#"):
-        return False
-    before = _WORD.findall(text[: word.start()].lower())
-    last = next((each for each in reversed(before) if each not in LINKING), "")
-    if last in _NAMING or not before:
+    """Tell whether the words around a number make it a value. With no such sign, it is an id."""
+    before, after = _WORD.findall(text[: word.start()].lower()), text[word.end() :].lower()
+    last = next((each for each in reversed(before) if each not in LINKING | _COMPARING), "")
+    is_named = last in _NAMING or text[: word.start()].endswith("#")
+    if not _NUMBER.fullmatch(word[0]) or not before or is_named or _DOES.match(after):
         return False
     numbers = (each for each in desk.playbook.columns if isinstance(each, Number))
     names = (name for each in numbers for name in (each.title, each.spaced_name, *each.words))
     if any([*map(stem, tokens(name)[-1:])] == [*map(stem, tokens(last)[-1:])] for name in names):
         return True
-    is_joined = before[-1] in _JOINING or text[: word.start()].rstrip().endswith((",", "&"))
-    is_another = is_joined and _ENDS_A_CLAUSE.match(text, word.end())
-    return bool(has_subject or _PRONOUNS & {*before}) and not is_another
+    if len(word[0]) > _LONGEST_AMOUNT:
+        return False
+    if "if" in before:
+        return before[-1] not in {"if", "for", "gave", "give", "offered", "offer", "put", "moved"}
+    is_counted = before[-1] in _BEFORE_AN_AMOUNT or bool(re.match(r" [a-z]{2,}s\b", after))
+    return is_counted and bool(has_subject or _PRONOUNS & {*before})
 
 
 def _looks_like_id(word: str) -> bool:

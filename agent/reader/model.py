@@ -68,7 +68,7 @@ class ReaderChatModel(BaseChatModel):
             return AIMessage(f"That is over {LONGEST_REQUEST:,} characters. Ask one short thing.")
         if not typed.strip():
             return AIMessage(refusal("smalltalk", playbook))
-        text, ids = take_ids(typed, self.desk)
+        text, ids = take_ids(_spelt_out(typed, memory), self.desk)
         if memory.waiting and re.fullmatch(rf"(?i)\W*(?:it'?s |id )?{ID}\W*", text):
             text = memory.waiting
         customers = ids[:_MOST_CUSTOMERS] or [*filter(None, [_pointed_at(text, memory)])]
@@ -93,6 +93,17 @@ class ReaderChatModel(BaseChatModel):
                     for each in customers
                 ]
         return AIMessage("", tool_calls=calls)
+
+
+def _spelt_out(typed: str, memory: Memory) -> str:
+    """Read "and 2000?" after a what-if on one number as another value, if it is near the last."""
+    changes = memory.last_call["args"].get("changes") if memory.last_call else None
+    again = re.fullmatch(r"(?i)(?:and|or|try) (\d{1,5})\W*", typed.strip())
+    if again and isinstance(changes, dict) and len(changes) == 1:
+        [(name, value)] = changes.items()
+        if isinstance(value, float) and value / 2 <= int(again[1]) <= value * 2:
+            return f"what if {name} was {again[1]}"
+    return typed
 
 
 def _pointed_at(text: str, memory: Memory) -> str | None:

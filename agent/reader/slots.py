@@ -15,7 +15,9 @@ from ...engine.facts.tokens import tokens, words
 from ...engine.facts.vocabulary import Mention, Vocabulary
 
 OFFER, FIELD, PERSONAL = "xoffer", "xfield", "xpersonal"
-LINKING = words("is was were are be of to at = : set goes went becomes became changed only just")
+LINKING = words(
+    "is was were are be of to at by up down = : set goes went becomes became changed only just"
+)
 """Words that may stand between a column's name and its value."""
 
 _SHORTHAND = [
@@ -119,10 +121,13 @@ class SlotFinder:
                 matching = [each for each in actions if _brings(each, item)]
         elif not (item.hedge or item.span or item.text == "a year" or item.kind == "number"):
             named = number_named_before(items, at)
+            # In "her bill went up 8%", the direction is the speaker's and not the discount's.
+            is_a_step = item.kind == "percent" and (named or "up" in items[:at][-2:])
             matching = [
                 each
                 for each in actions
                 if item.value in _terms(each, item)
+                and not is_a_step
                 and named in {None, *(change.column for change in each.changes)}
             ]
         return Offered(item.text, (*matching,)) if len(matching) == 1 else item

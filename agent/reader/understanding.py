@@ -7,7 +7,7 @@ from ...engine.facts.tokens import words
 from .ids import ID
 from .intents import Intents
 from .memory import Memory
-from .slots import OFFER, PERSONAL, Item, shape
+from .slots import OFFER, PERSONAL, Item, Offered, shape
 from .writes import DOUBTING, UNSURE, guard_write, is_usual
 
 TOOLS = {
@@ -26,9 +26,10 @@ _SECOND_REQUEST = re.compile(
     r"(?:also|then|wh|wat|how|give|gimme|tell|show|a |the |remind|log|pull|is |does ))"
 )
 _OPTING_OUT = re.compile(
-    r"\bopt(?:s|ed|ing)? out\b(?! of (?:the )?x)|\bunsubscrib|\bdnc\b|"
-    r"\b(?:do not|not to|not (?:want|wish)|never|stop|no more)"
-    r"(?: (?:us|to|be|ever|being|any|more))* "
+    r"\b(?:opt(?:s|ed|ing)? (?:\w+ )?out|unsubscrib\w+)\b(?! (?:of|from) (?:the )?x)|\bdnc\b|"
+    r"\bno more (?:\w+ )?(?:calls|emails|contact)\b|"
+    r"\b(?:removed?|taken?) (?:\w+ )?(?:from|off) (?:\w+ ){0,2}list\b|"
+    r"\b(?:do not|not to|not want|not wish|never(?! \w+ed$)|stop)(?: (?:us|to|be|ever|being))* "
     r"(?:call|contact|ring|phon|email|e mail)(?:ed|ing|s|e)?"
     r"(?: (?:her|him|them|me|xid|this \w+))?(?: again| any ?more| list| ever|$)"
 )
@@ -69,8 +70,12 @@ def understand(text: str, intents: Intents, memory: Memory) -> list[Request]:
     ranks = intents.rank(shapes)
     whole = Request(_choose(ranks[0], shapes[0], intents, memory), text, slots[0])
     separate: dict[str, Request] = {}
+    named: list[Item] = []
     for part, items, words_, rank in [*zip(texts, slots, shapes, ranks, strict=True)][1:]:
         intent = _choose(rank, words_, intents, memory)
+        # In "she turned down the discount, log it", "it" is that offer and not the one in hand.
+        items = items if OFFER in words_ or TOOLS.get(intent) != "record_outcome" else named + items
+        named = [item for item in items if isinstance(item, Offered)] or named
         if intent == "complaint" and whole.intent in {"recommend_offers", "complaint"}:
             whole = Request(intent, part, items)
         if rank.get(intent, 0) >= _SURE_OF_A_PART and intent in TOOLS and intent != "complaint":

@@ -26,7 +26,8 @@ _ACCEPTING = re.compile(
     r"(?:goes|going|will go|ll go) (?:for|with|ahead)|(?:s|is|are) in\b|said ok|okayed|done|worked|"
     r"got (?:him|her|them)|switched|moved|added|locked|landed|picked|chose|wants? the|thumbs)"
 )
-_DENYING = words("not no never nope out")
+_DENYING = words("not no never nope")
+_BACKING_OUT = re.compile(r"\b(?:opt|back|pull|drop|walk)\w* out\b")
 _NOT_REFUSED = re.compile(r"\b(?:not|never) (?:declin|refus|reject|turn|say no)")
 _LEAVING = re.compile(r"\b(?:cancel|leav|quit|competit|elsewhere)")
 _POINTING = words("second third last previous other earlier next another")
@@ -46,6 +47,7 @@ def guard_write(intent: str, sure: float, shape: list[str], usual: Counter[str])
         is_plain = not _NOT_REFUSED.search(text)
     else:
         is_plain = _ACCEPTING.search(text) and not (_DENYING | _UNAPPROVED) & said
+        is_plain = is_plain and not _BACKING_OUT.search(text)
         is_plain = is_plain and (OFFER in said or not _LEAVING.search(text))
     is_polite = is_asked and re.search(r"^(?:can|could|would|will) (?:you|u)\b", text)
     # A strange word might be somebody's name, or what was really accepted.

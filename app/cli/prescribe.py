@@ -50,7 +50,10 @@ def prescribe(
     advisor = Advisor.load(advisor_folder)
     playbook, known = advisor.playbook, existing_ledger(ledger)
     if mark := known and known.campaigns.marker():
-        note("The column arm marks who is in a campaign, or must not be contacted.", "yellow")
+        note(
+            "For those in a campaign or not to be contacted, follow `assigned`, not `action`.",
+            "yellow",
+        )
     if model:
         from ...agent import create_prescription_chain
         from ...agent.chain.batch import reword_table, rows_to_word
@@ -71,7 +74,7 @@ def prescribe(
         if failed := client.usage.failed:
             note(f"{failed:,} calls got no reply. Run the command again to retry them.", "yellow")
         summary = summarise(table, advisor)
-        table = table.assign(arm=mark(table[playbook.id])) if mark else table
+        table = table.assign(**mark(table[playbook.id])) if mark else table
         files.write(table, output, "prescriptions")
     else:
         with working("Prescribing") as advance:

@@ -29,7 +29,7 @@ _RISK = words("risk probability likelihood chance likely churn churning leaving 
 _THRESHOLD = words("threshold cutoff minimum qualifying bar floor limit eligibility")
 _YEARLY = ("a year", "per year", "annual", "yearly", "12 months", "twelve months", "the year")
 _RATES = ("a month", "per ", "monthly", "each month", "every month")
-_OTHER_RATE = re.compile(r"(?:a|per|each|every) (day|week|year)\b")
+_OTHER_RATE = re.compile(r"(?:a|per|each|every) (day|week|year)\b|annually|yearly")
 _ELAPSED = words("after been since joined stayed tenure")
 _SO_FAR = words("ago in into old")
 _AHEAD = words("next another further coming every each within follow")
@@ -83,10 +83,12 @@ class _Claim:
         ):
             monthly = [facts[0], *self._changed_amounts()]
             truths = [each for each in truths if each not in monthly]
-            truths += [each * MONTHS[rate[1]] for each in monthly]
+            truths += [each * MONTHS[rate[1] or "year"] for each in monthly]
         if any(map(self.quantity.covers, truths)):
             return Finding()
         truth = self.case.actual(columns[0].name) if columns else self.case.the_offer
+        if self.quantity.kind == "percent" and self.case.risk and _RISK & {*self.clause.words}:
+            truth = "the risk is {:.0%} now, and {:.0%} with the offer".format(*self.case.risk)
         return Finding(f"“{self.quantity.text}” has no support: {truth}")
 
     def _near(self, before: int, after: int) -> set[str]:
@@ -146,15 +148,15 @@ class _Claim:
         factors = [100 * change.times for change in changes if change.times]
         offered = self._stated("percent") + [abs(100 - factor) for factor in factors]
         offered += factors if "of" in self._near(0, 1) else []
-        if _PRICE_CUT & self._near(2, 2) and not _RISK & self._near(2, 2):
+        is_of_risk = _RISK & self._near(2, 2) or "point" in self.quantity.text
+        if _PRICE_CUT & self._near(2, 2) and not is_of_risk:
             return offered
         shares = [100 * figure for figure in self.case.figures if 0 <= figure <= 1]
         # A risk and its drop give the risk after, and the other way about.
         gaps = [high - low for high, low in permutations(shares[:_FEW_FIGURES], 2) if high > low]
         computed = shares + gaps + [figure for figure in self.case.figures if 1 < figure <= 100]
         if self.case.risk and _RISK & {*self.clause.earlier, *self.clause.words}:
-            in_points = "point" in self.quantity.text
-            computed = risk_roles(self.clause, self.at, self.case, in_points=in_points)
+            computed = risk_roles(self.clause, self.at, self.case)
         is_risk = _RISK & self._near(4, 2) and not _PRICE_CUT & {*self.clause.words}
         return computed if is_risk else offered + computed
 

@@ -14,36 +14,55 @@ _MOVING = MODALS | words(
     "moves decrease decreases raise raises leave leaves after with offer accepted accepting versus"
 )
 _HEDGING = words("about around roughly nearly almost approximately just only under over some an a")
-_OF_STAYING = re.compile(r"(?:(?:likely|chance|probability|likelihood) (?:to|of) )(?:stay|remain)")
+_OF_STAYING = re.compile(
+    r"(?:likely|chance|probability|likelihood|odds) (?:to|of) (?:stay|remain|keep|not \w+)|"
+    r"retention prob"
+)
+_OF_LEAVING = re.compile(r"risk|churn|leav")
+_OF_THE_DROP = words("reduction drop decrease decline fall cut lower improvement effect difference")
+_NOT_ARRIVING = words("lead leads compared opposed relative amounts comes equal close up")
+_WORSENING = re.compile(r"\b(?:increase|raise)s? (?:\w+ ){0,2}risk")
 _CALLED = {
-    "low": re.compile(
-        r"\bis (?:at (?:a )?(?:very )?low (?:churn )?risk|unlikely to (?:leave|churn))"
-    ),
-    "high": re.compile(r"\bis (?:at (?:a )?(?:very )?high (?:churn )?risk|very likely to leave)"),
+    name: re.compile(
+        rf"\bis at (?:a )?(?:very )?{name} (?:churn )?risk|\bis {verdict} to (?:leave|churn)|"
+        rf"\b(?:her|his|their) (?:churn )?risk (?:of \w+ )?is (?:very )?{name}\b"
+    )
+    for name, verdict in (("low", "unlikely"), ("high", "very likely"))
 }
 # What is low or high depends on the business, so only the plainly wrong is held against a text.
 _NOT_LOW, _NOT_HIGH = 0.5, 0.1
 
 
-def risk_roles(clause: Clause, at: int, case: Case, *, in_points: bool) -> list[float]:
+def risk_roles(clause: Clause, at: int, case: Case) -> list[float]:
     """Give the percentages that a figure in this place may be."""
     assert case.risk is not None
     now, after = (100 * each for each in case.risk)
+    if _WORSENING.search(clause.text) and after < now and "without" not in clause.words:
+        return []
     drops = [abs(now - after), abs(now - after) / (now or 1) * 100]
-    sentence = {*clause.earlier, *clause.words, *clause.later}
-    risks = [now, after] if _MOVING & sentence or is_conditional(clause) else [now]
-    if _OF_STAYING.match(clause.text_of(at + 1, at + 4)) or _OF_STAYING.search(
-        clause.text_of(at - 5, at)
-    ):
-        return [100 - each for each in risks] + drops * (len(risks) > 1)
-    lead = next((word for word in reversed(clause.words[:at]) if word not in _HEDGING), "")
-    if lead == "by" or in_points:
+    if _is_of_staying(clause, at):
+        now, after = 100 - now, 100 - after
+    *_, verb, lead = "", "", *(word for word in clause.words[:at] if word not in _HEDGING)
+    in_points = re.search("point|percentage|pp|pt", clause.text_of(at, at + 1))
+    if lead == "by" or in_points or _OF_THE_DROP & {*clause.words[at + 1 : at + 2]}:
         return drops
-    if lead == "from":
+    if lead == "from" or clause.words[0] == "without":
         return [now]
-    if len(risks) == 1:
-        return risks
-    return [after] if lead == "to" else risks + drops
+    sentence = {*clause.earlier, *clause.words, *clause.later}
+    if not (_MOVING | _OF_THE_DROP) & sentence and not is_conditional(clause):
+        return [now]
+    if lead == "to" and verb not in _NOT_ARRIVING:
+        return [after]
+    is_a_level = lead in {"be", "is"} and not _OF_THE_DROP & {*clause.words[:at]}
+    return [now, after] if is_a_level else [now, after, *drops]
+
+
+def _is_of_staying(clause: Clause, at: int) -> bool:
+    """Tell whether the chance that a figure gives is that of staying."""
+    before, after = clause.text_of(0, at), clause.text_of(at + 1, at + 4)
+    last = [*_OF_STAYING.finditer(before)][-1:]
+    is_about_staying = last and not _OF_LEAVING.search(f"{before[last[0].end() :]} {after}")
+    return bool(_OF_STAYING.match(after) or is_about_staying)
 
 
 def check_risk(clause: Clause, case: Case) -> Iterator[Finding]:

@@ -5,6 +5,8 @@ from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 import sqlalchemy as sql
 from pydantic import BaseModel
 from sqlalchemy.exc import IntegrityError
@@ -90,16 +92,31 @@ class Campaigns:
         """Give the running campaigns' `customer_id`, `campaign`, `arm`, `action` and `score`."""
         return pd.DataFrame(fetch(self._engine, _in_force()), columns=assignments.c.keys())
 
-    def marker(self) -> Callable[[pd.Series], pd.Series] | None:
-        """Give the function from ids to their arms as they stand, unless nobody has one."""
-        arms = self.placements().drop_duplicates("customer_id").set_index("customer_id")["arm"]
-        barred = self._barred.all()
+    def marker(self) -> Callable[[pd.Series], dict[str, pd.Series]] | None:
+        """Give the function from ids to their `arm` and `assigned` offer, unless nobody has any."""
+        placed, barred = self.placements().drop_duplicates("customer_id"), self._barred.all()
+        if placed.empty and not barred:
+            return None
+        known = pc.SetLookupOptions(pa.array(placed["customer_id"], pa.large_string()))
 
-        def mark(cells: pd.Series) -> pd.Series:
+        def mark(cells: pd.Series) -> dict[str, pd.Series]:
             ids = as_ids(cells)
-            return ids.map(arms).astype("str").mask(loose_ids(ids).isin(barred), "do_not_contact")
+            exact, whole = (
+                pc.call_function("index_in", [pa.array(each)], known)
+                for each in (ids, ids.str.removesuffix(".0"))
+            )
+            rows = exact.fill_null(whole).fill_null(-1).to_numpy()
+            is_barred = loose_ids(ids).isin(barred)
+            arm, action = (
+                pd.Series(placed[name].array.take(rows, allow_fill=True), ids.index, dtype="str")
+                for name in ("arm", "action")
+            )
+            return {
+                "arm": arm.mask(is_barred, "do_not_contact"),
+                "assigned": action.mask(is_barred, NO_ACTION),
+            }
 
-        return mark if len(arms) or barred else None
+        return mark
 
 
 def _is_running() -> sql.ColumnElement[bool]:

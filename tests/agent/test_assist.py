@@ -247,6 +247,14 @@ async def test_no_unchecked_answer_reaches_a_stream_or_a_checkpoint(advisor, boo
         ("what if her bill goes up 15", {"changes": {"MonthlyCharges": "+15.0"}}),
         ("what if she got a $10 discount", {"changes": {"MonthlyCharges": "-10.0"}}),
         ("would the discount get her under 40", {"action": "A_PRICE_DISCOUNT"}),
+        ("what if she had the discount and paid 70", {"changes": {"MonthlyCharges": 70}}),
+        ("what if she had dsl instead of fiber", {"changes": {"InternetService": "DSL"}}),
+        (
+            "what if 10% off and 1 yr contract",
+            {"action": "A_CONTRACT_12M", "changes": {"MonthlyCharges": "-10.0%"}},
+        ),
+        ("what if her bill went up 8%", {"changes": {"MonthlyCharges": "+8.0%"}}),
+        ("what if she paid 300 a year", {"changes": {"MonthlyCharges": 25}}),
         ("what if she made 3 complaints", {}),
     ],
 )
@@ -272,8 +280,20 @@ def test_what_only_sounds_like_an_acceptance_is_not_recorded(chat, text):
     assert chat.written == []
 
 
+def test_log_it_means_the_offer_that_was_just_named(chat):
+    chat(f"{ID} wants to cancel")
+    chat("she said no to the 2 year, record that")
+    assert chat.written == [[ID, "A_CONTRACT_24M", "declined"]]
+
+
+def test_a_bare_number_after_a_what_if_is_another_value(chat):
+    chat(f"what if {ID} paid 70")
+    chat("and 60?")
+    assert chat.calls == [("simulate", {"customer_id": ID, "changes": {"MonthlyCharges": 60}})]
+
+
 def test_a_list_says_how_it_was_narrowed(chat):
-    assert "with tech support No" in chat("top 3 with no tech support")
+    assert "with tech support No" in chat("top 3 without tech support")
     assert chat("who is over 50 and likely to leave").startswith("10 of")
 
 

@@ -80,11 +80,17 @@ def test_the_campaign_suite_ranks_the_oracle_first(carre):
 def test_prescribe_and_show_mark_control_and_opt_outs(carre, book):
     Path("barred.csv").write_text("Member No\n00001\n00003\n")
     assert "now has 2" in carre("campaign", "do-not-contact", "barred.csv").err
+    carre("prescribe", "book.csv", "--advisor", "advisor", "-o", "out.parquet")
+    assert read_table("out.parquet")["assigned"].dropna().to_dict() == {1: "NONE", 3: "NONE"}
     carre(*PLAN, "-o", "plan.csv")
     carre("campaign", "start", "plan.csv")
     carre("prescribe", "book.csv", "--advisor", "advisor", "-o", "out.csv")
     planned, marked = (read_table(name)["arm"].fillna("") for name in ("plan.csv", "out.csv"))
     assert marked[marked != planned].to_dict() == {1: "do_not_contact", 3: "do_not_contact"}
+    explored = planned == "explore"
+    assert read_table("out.csv")["assigned"][explored].equals(
+        read_table("plan.csv")["action"][explored]
+    )
     held = book["customerID"][planned == "control"].iloc[0]
     for who, said in [("00001", "do-not-contact list"), (held, "control group")]:
         assert said in carre("show", who, "--advisor", "advisor", "--customers", "book.csv").out
