@@ -80,9 +80,7 @@ def simulate(
     """Say what an offer, some changes to their profile, or both would do to one {noun}'s risk."""
     changes = _given(changes)
     if not action and not changes:
-        raise CarreError(
-            f"What would change for {customer_id}? Name an offer, or a field and its new value."
-        )
+        raise CarreError("What would change? Name an offer, or a field and its new value.")
     record, prescription = _advise(desk, customer_id)
     result, column = desk.advisor.what_if(record, changes, action=action), desk.playbook.column
     made = [

@@ -1,5 +1,7 @@
 """Reads the changes of a what-if from a request's slots."""
 
+from itertools import takewhile, zip_longest
+
 from ...catalog import Category, Number, Playbook
 from ...engine.facts.quantities import MONTHS, Quantity
 from ...engine.facts.tokens import words
@@ -14,20 +16,10 @@ _REMOVED = words("off removed stopped ended dropped cancelled")
 _RAISING = words("up raise raised increase increased higher more rise extra")
 _LOWERING = words("cut cuts lower lowered less down reduce reduced drop dropped")
 _BY = words("by off less cheaper lower higher more extra up down")
-_BEFORE_AN_AMOUNT = (
-    _BY
-    | LINKING
-    | words(
-        "pay pays paid paying spend spends and or with it try about a had for , charge"
-        " got him her them"
-    )
-)
-_AFTER_AN_AMOUNT = (
-    _BY
-    | {""}
-    | words(
-        ", ; xq a per instead and or then what how would does is for on with risk now flat bucks"
-    )
+_PAYING = words("pay pays paid paying spend spends charge got had him her them")
+_BEFORE_AN_AMOUNT = _BY | LINKING | _PAYING | words(", and or with it try about a for")
+_AFTER_AN_AMOUNT = _BY | words(
+    ", ; xq a per instead and or then what how would does is for on with risk now flat bucks"
 )
 
 
@@ -97,8 +89,8 @@ def _column(items: list[Item], at: int, playbook: Playbook) -> Number | None:
         return None
     if quantity.kind == "number" and _counts_something_else(items, at):
         return None
-    nearest = sorted(range(len(items)), key=lambda place: abs(place - at - 0.25))
-    named = (each for place in nearest for each in numbers if _concerns(items[place], each))
+    around = _around(items, at, len(items), len(items))
+    named = (each for item in around for each in numbers if _concerns(item, each))
     money = (each for each in numbers if each.is_money)
     return next((each for each in (*named, *money) if _suits(quantity, each)), None)
 
@@ -108,7 +100,7 @@ def _counts_something_else(items: list[Item], at: int) -> bool:
     before, after = _word(items, at - 1), _word(items, at + 1)
     if not isinstance(after, str):
         return False
-    return after not in _AFTER_AN_AMOUNT or (
+    return after not in {"", *_AFTER_AN_AMOUNT} or (
         isinstance(before, str) and before not in _BEFORE_AN_AMOUNT
     )
 
@@ -139,14 +131,21 @@ def _amount(quantity: Quantity, column: Number, items: list[Item], at: int) -> s
         for change in item.actions[0].changes
         if change.column == column.name
     ]
-    is_near_by = _BY & _words(items[max(at - 3, 0) : at + 3])
+    is_near_by = _BY & _words(_around(items, at, 3, 2))
     is_step = (is_near_by or offered) and _word(items, at - 1) != "to"
     is_rise = any((each.times or 1) > 1 or (each.plus or 0) > 0 for each in offered)
-    is_lower = _LOWERING & _words(items[max(at - 4, 0) : at + 2])
+    is_lower = _LOWERING & _words(_around(items, at, 4, 1))
     sign = "+" if (is_rise or _RAISING & _words(items)) and not is_lower else "-"
     if quantity.kind == "percent" and column.unit != "%":
         return f"{sign}{value}%"
     return f"{sign}{value}" if is_step else value
+
+
+def _around(items: list[Item], at: int, before: int, after: int) -> list[Item]:
+    """Give what belongs to the same change as a place does, nearest first."""
+    sides = items[at + 1 :][:after], items[:at][::-1][:before]
+    own = (takewhile(lambda item: item != "and", side) for side in sides)
+    return [item for pair in zip_longest(*own) for item in pair if item]
 
 
 def _words(items: list[Item]) -> set[str]:

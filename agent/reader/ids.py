@@ -34,6 +34,7 @@ _DOES = re.compile(
     r" (?:is|was|has|had|wants?|says?|said|took|takes?|gets?|got|needs?|keeps|both|will|won't|"
     r"[a-z]+ed)\b"
 )
+_ASKING_OF = re.compile(r"(?i)#$|^(?:what'?s?|show|tell)(?: is| me)? the (?:\w+ ){1,2}of $")
 _NUMBER = re.compile(r"0|[1-9]\d*")
 _LONGEST_AMOUNT = 5
 _SHORTEST_ID = 5
@@ -75,7 +76,7 @@ def _could_be_id(word: re.Match[str], previous: str | None, text: str) -> bool:
     is_measure = text[word.start() - 1 : word.start()] in {"$", "."} or _AFTER_A_MEASURE.match(
         text, word.end()
     )
-    is_placed = previous not in _BEFORE_A_MEASURE
+    is_placed = previous not in _BEFORE_A_MEASURE or bool(_ASKING_OF.search(text[: word.start()]))
     return word[0].isdigit() and not is_measure and (is_placed or len(word[0]) >= 4)
 
 
@@ -83,7 +84,7 @@ def _is_an_amount(word: re.Match[str], text: str, desk: Desk, *, has_subject: bo
     """Tell whether the words around a number make it a value. With no such sign, it is an id."""
     before, after = _WORD.findall(text[: word.start()].lower()), text[word.end() :].lower()
     last = next((each for each in reversed(before) if each not in LINKING | _COMPARING), "")
-    is_named = last in _NAMING or text[: word.start()].endswith("#")
+    is_named = last in _NAMING or _ASKING_OF.search(text[: word.start()])
     if not _NUMBER.fullmatch(word[0]) or not before or is_named or _DOES.match(after):
         return False
     numbers = (each for each in desk.playbook.columns if isinstance(each, Number))

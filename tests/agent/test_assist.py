@@ -255,6 +255,7 @@ async def test_no_unchecked_answer_reaches_a_stream_or_a_checkpoint(advisor, boo
         ),
         ("what if her bill went up 8%", {"changes": {"MonthlyCharges": "+8.0%"}}),
         ("what if she paid 300 a year", {"changes": {"MonthlyCharges": 25}}),
+        ("what if she paid 70 and more tenure", {"changes": {"MonthlyCharges": 70}}),
         ("what if she made 3 complaints", {}),
     ],
 )

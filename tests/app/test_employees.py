@@ -105,6 +105,7 @@ def test_the_chat_works_with_numbers_for_ids(hr_advisor, employees, riskiest, me
         ("what if we cut her pay 5%", {"changes": {"MonthlyIncome": "-5.0%"}}),
         ("what if she got a raise and earned 3000", {"changes": {"MonthlyIncome": 3000}}),
         ("what if he was promoted to level 3", {}),
+        ("what is the salary of 90", {"customer_id": "90"}),
         ("her id is 90", {"customer_id": "90"}),
         ("why is 90 leaving", {"customer_id": "90"}),
     ],
