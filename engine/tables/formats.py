@@ -2,9 +2,10 @@
 
 import io
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 import pyarrow as pa
@@ -15,6 +16,8 @@ from ...catalog.spelling import fold_name
 from .delimited import Delimited
 from .headers import Rows, header_row
 from .text import Text
+
+_Cell = tuple[int, int]
 
 _PART_ROWS = 131_072
 _NULLABLE = {pa.int64(): pd.Int64Dtype(), pa.uint64(): pd.UInt64Dtype()}
@@ -88,6 +91,7 @@ def _open_json_lines(text: str) -> pd.DataFrame:
 def _open_workbook(path: Path, expected: frozenset[str], sheet: str | None) -> pd.DataFrame:
     from python_calamine import CalamineError, CalamineWorkbook
 
+    merges = path.suffix.lower() != ".ods"
     try:
         with CalamineWorkbook.from_path(path) as book:
             if sheet is not None and sheet not in book.sheet_names:
@@ -95,17 +99,30 @@ def _open_workbook(path: Path, expected: frozenset[str], sheet: str | None) -> p
                 raise CarreError(f"it has no sheet {quote(sheet)}. {hint}")
             names = book.sheet_names if sheet is None else [sheet]
             sheets = {
-                name: book.get_sheet_by_name(name, load_merged_cells=False).to_python()
-                for name in names
+                name: book.get_sheet_by_name(name, load_merged_cells=merges) for name in names
             }
     except CalamineError as error:
         raise CarreError(f"it is not a workbook that can be opened ({error}).") from error
-    rows = _data_sheet({name: rows for name, rows in sheets.items() if rows}, expected)
-    top = header_row(rows, expected)
+    filled = {name: rows for name, each in sheets.items() if (rows := each.to_python())}
+    name = _data_sheet(filled, expected)
+    rows, top = filled[name], header_row(filled[name], expected)
+    if merges:
+        _fill_merged(rows, top, sheets[name].merged_cell_ranges, sheets[name].start or (0, 0))
     return pd.DataFrame(rows[top + 1 :], columns=pd.Index(rows[top]), dtype=object)
 
 
-def _data_sheet(sheets: dict[str, Rows], expected: frozenset[str]) -> Rows:
+def _fill_merged(
+    rows: list[list[Any]], top: int, merged: list[tuple[_Cell, _Cell]], origin: _Cell
+) -> None:
+    """Give a cell that is merged down a column to each row that it spans."""
+    for (first, column), (last, _) in merged:
+        spanned, at = rows[first - origin[0] : last - origin[0] + 1], column - origin[1]
+        if first - origin[0] > top and 0 <= at < len(rows[top]):
+            for row in spanned:
+                row[at] = spanned[0][at]
+
+
+def _data_sheet(sheets: Mapping[str, Rows], expected: frozenset[str]) -> str:
     """Pick the sheet with the expected columns or else the largest, unless it has a twin."""
     if not sheets:
         raise CarreError("it is empty.")
@@ -118,4 +135,4 @@ def _data_sheet(sheets: dict[str, Rows], expected: frozenset[str]) -> Rows:
     twins = [quote(name) for name in sheets if wanted <= headers[name]]
     if len(twins) > 1:
         raise CarreError(f"the sheets {', '.join(twins)} have the same columns. Pass --sheet.")
-    return sheets[best]
+    return best

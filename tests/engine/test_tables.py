@@ -100,6 +100,12 @@ def test_the_data_sheet_need_not_be_the_first(customers, playbook):
     assert read_table("book.xlsx", playbook)["tenure"].tolist() == customers["tenure"][:5].tolist()
 
 
+def test_a_merged_cell_holds_for_each_of_its_rows(customers, playbook):
+    grouped = customers.head(20).sort_values("Contract")
+    grouped.set_index(["Contract", "customerID"]).to_excel("book.xlsx", startrow=2, startcol=1)
+    assert read_table("book.xlsx", playbook)["Contract"].tolist() == grouped["Contract"].tolist()
+
+
 def test_twin_sheets_need_a_choice(customers):
     with pd.ExcelWriter("book.xlsx") as book:
         customers.head(5).to_excel(book, sheet_name="May", index=False)
