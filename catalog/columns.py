@@ -184,6 +184,11 @@ class Number(_Column):
         )
 
     @property
+    def is_monthly(self) -> bool:
+        """Whether its label speaks of a month, as that of a monthly charge does."""
+        return "month" in self.title.lower()
+
+    @property
     def is_money(self) -> bool:
         """Whether the unit is a currency."""
         unit = self.unit or " "

@@ -38,6 +38,8 @@ class FileSummary:
     blank_ids: int
     repeated_ids: list[str]
     """The first hundred ids that stand on more than one row."""
+    is_marked: bool
+    """Whether the output has the ledger's `arm` and `assigned`."""
 
 
 def prescribe_file(
@@ -86,6 +88,7 @@ def prescribe_file(
         blank_columns=[name for name in notes[0].blank if all(name in x.blank for x in notes)],
         blank_ids=totals.rows - len(hashes),
         repeated_ids=_name(hashes[1:][hashes[1:] == hashes[:-1]], parts(), playbook),
+        is_marked=bool(mark),
     )
 
 

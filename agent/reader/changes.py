@@ -122,8 +122,9 @@ def _amount(quantity: Quantity, column: Number, items: list[Item], at: int) -> s
     value = quantity.value
     if quantity.kind == "time":
         value /= MONTHS.get((column.unit or "").removesuffix("s"), quantity.unit)
-    if getattr(_word(items, at + 1), "text", "") == "a year" and "month" in column.title.lower():
-        value /= 12 if quantity.kind != "percent" else 1
+    is_yearly = getattr(_word(items, at + 1), "text", "") == "a year"
+    if is_yearly and column.is_monthly and quantity.kind != "percent":
+        value /= 12
     offered = [
         change
         for item in items[max(at - 2, 0) : at + 2]

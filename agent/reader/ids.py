@@ -89,7 +89,7 @@ def _is_an_amount(word: re.Match[str], text: str, desk: Desk, *, has_subject: bo
         return False
     numbers = (each for each in desk.playbook.columns if isinstance(each, Number))
     names = (name for each in numbers for name in (each.title, each.spaced_name, *each.words))
-    if any([*map(stem, tokens(name)[-1:])] == [*map(stem, tokens(last)[-1:])] for name in names):
+    if _last_stem(last) in map(_last_stem, names):
         return True
     if len(word[0]) > _LONGEST_AMOUNT:
         return False
@@ -97,6 +97,10 @@ def _is_an_amount(word: re.Match[str], text: str, desk: Desk, *, has_subject: bo
         return before[-1] not in {"if", "for", "gave", "give", "offered", "offer", "put", "moved"}
     is_counted = before[-1] in _BEFORE_AN_AMOUNT or bool(re.match(r" [a-z]{2,}s\b", after))
     return is_counted and bool(has_subject or _PRONOUNS & {*before})
+
+
+def _last_stem(text: str) -> str:
+    return stem("".join(tokens(text)[-1:]))
 
 
 def _looks_like_id(word: str) -> bool:

@@ -49,11 +49,6 @@ def prescribe(
     depth = None if candidates is None else read_candidates(candidates)
     advisor = Advisor.load(advisor_folder)
     playbook, known = advisor.playbook, existing_ledger(ledger)
-    if mark := known and known.campaigns.marker():
-        note(
-            "For those in a campaign or not to be contacted, follow `assigned`, not `action`.",
-            "yellow",
-        )
     if model:
         from ...agent import create_prescription_chain
         from ...agent.chain.batch import reword_table, rows_to_word
@@ -74,7 +69,8 @@ def prescribe(
         if failed := client.usage.failed:
             note(f"{failed:,} calls got no reply. Run the command again to retry them.", "yellow")
         summary = summarise(table, advisor)
-        table = table.assign(**mark(table[playbook.id])) if mark else table
+        mark = known and known.campaigns.marker()
+        table, is_marked = table.assign(**mark(table[playbook.id])) if mark else table, bool(mark)
         files.write(table, output, "prescriptions")
     else:
         with working("Prescribing") as advance:
@@ -92,8 +88,13 @@ def prescribe(
         files.report_blank_columns(found.blank_columns)
         files.report_drift(found.drift)
         files.report_ids(found.blank_ids, found.repeated_ids, playbook)
-        summary = found.totals
+        summary, is_marked = found.totals, found.is_marked
         note(f"Wrote {summary.rows:,} prescriptions to {output}.")
+    if is_marked:
+        note(
+            "For those in a campaign or not to be contacted, follow `assigned`, not `action`.",
+            "yellow",
+        )
     if as_json:
         result_json(summary.model_dump())
     else:

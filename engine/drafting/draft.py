@@ -69,8 +69,9 @@ def draft_playbook(frame: pd.DataFrame, target: str, positive: Sequence[str] = (
         if why:
             draft.set_aside[survey.header] = why
         else:
-            draft.columns.append(survey.declare(protected=is_protected(survey)))
-            draft.doubts.extend(() if is_protected(survey) else _doubts(survey, left))
+            protected = is_protected(survey)
+            draft.columns.append(survey.declare(protected=protected))
+            draft.doubts.extend(() if protected else _doubts(survey, left))
 
     inputs = [column for column in draft.columns if not column.protected]
     if not inputs:

@@ -1,6 +1,6 @@
 """Learns who responds to which arm from any randomized table."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -25,12 +25,12 @@ class Effects:
             arm: arm_effect(experiment, at) for at, arm in enumerate(self.arms, start=1)
         }
         self._columns = {column.name: column for column in experiment.features}
-        self._response = learn_response(experiment, seed=seed)[0]
+        self._gains = learn_gains(experiment, seed)
         # Effects add up over columns, so not knowing one is worth the same for everyone.
         known, rows = experiment.customers, len(experiment.got)
-        mean = self.gains(known, rows).mean(axis=0)
+        mean = self._gains(known, rows).mean(axis=0)
         self._if_unknown = {
-            name: mean - self.gains({**known, name: _blanks(column, rows)}, rows).mean(axis=0)
+            name: mean - self._gains({**known, name: _blanks(column, rows)}, rows).mean(axis=0)
             for name, column in self._columns.items()
         }
 
@@ -45,16 +45,19 @@ class Effects:
             for name, each in self._columns.items()
         }
         values = {name: each.values for name, each in coded.items()}
-        gains = self.gains(values, len(frame))
+        gains = self._gains(values, len(frame))
         for name, column in self._columns.items():
             gains[~column.known(values[name])] += self._if_unknown[name]
             if isinstance(column, Number):
                 gains[[*coded[name].faults]] = np.nan
         return pd.DataFrame(gains, frame.index, pd.Index(self.arms))
 
-    def gains(self, customers: Customers, rows: int) -> Floats:
-        """Do the same for coded rows."""
-        return self._response.compile(self._columns)(customers, np.zeros((rows, len(self.arms))))
+
+def learn_gains(experiment: Experiment, seed: int = 0) -> Callable[[Customers, int], Floats]:
+    """Give the function from coded rows, and their count, to a column of gains for each arm."""
+    columns, arms = {each.name: each for each in experiment.features}, len(experiment.arms) - 1
+    respond = learn_response(experiment, seed=seed)[0].compile(columns)
+    return lambda customers, rows: respond(customers, np.zeros((rows, arms)))
 
 
 def _blanks(column: Column, rows: int) -> Values:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from .experiment import Experiment
-from .learning import Effects
+from .learning import learn_gains
 
 TENTHS = np.arange(1, 11) / 10
 
@@ -29,7 +29,7 @@ def uplift_curves(experiment: Experiment, amounts: Sequence[Any]) -> dict[int, l
     ranks, first = np.empty((size, len(experiment.arms))), rng.random(size) < 0.5
     for held in (first, ~first):
         half, rows = experiment.select(held), held.nonzero()[0]
-        gains = Effects(experiment.select(~held)).gains(half.customers, len(rows))
+        gains = learn_gains(experiment.select(~held))(half.customers, len(rows))
         # Each half is ranked within itself, since the other half's average is no guide to it.
         for arm in weights:
             order = rows[np.lexsort([rng.random(len(rows)), -gains[:, arm - 1]])]

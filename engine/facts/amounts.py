@@ -75,12 +75,7 @@ class _Claim:
         others = {"money": self._money, "percent": self._shares, "time": self._times}
         truths = facts + others.get(self.quantity.kind, self._bare)()
         rate = _OTHER_RATE.match(self.clause.text_of(self.at + 1, self.at + 3))
-        if (
-            rate
-            and self.quantity.kind == "money"
-            and columns
-            and "month" in columns[0].title.lower()
-        ):
+        if rate and self.quantity.kind == "money" and columns and columns[0].is_monthly:
             monthly = [facts[0], *self._changed_amounts()]
             truths = [each for each in truths if each not in monthly]
             truths += [each * MONTHS[rate[1] or "year"] for each in monthly]

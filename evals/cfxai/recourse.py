@@ -133,8 +133,12 @@ class _Judge:
     def _usual_remoteness(self) -> float:
         return float(np.quantile(self._remoteness(self._code(self.held.head(500))), 0.95))
 
+    @cached_property
+    def _known(self) -> Customers:
+        return self._code(self.training.head(10_000))
+
     def _remoteness(self, customers: Customers) -> Floats:
-        known = self._code(self.training.head(10_000))
+        known = self._known
         gaps = (self._gap(name, values[:, None], known[name]) for name, values in customers.items())
         return np.min(sum(gaps), axis=1)
 
@@ -145,16 +149,19 @@ def _compare(judge: _Judge) -> Findings:
         return Findings(warnings=[f"{name}: no test row has a risk of {_TARGET} or more."])
     peers = {method: _timed(search, judge.at_risk) for method, search in judge.peers().items()}
     found: dict[str, dict[str, dict[str, float | None]]] = {}
+    reachable = 0
     for setting, factor in COST_SETTINGS.items():
         own = {
             method: _timed(each, judge.at_risk) for method, each in judge.searches(factor).items()
         }
-        exact = judge.measure(own["exact"][0], factor)
+        timed = own | peers
+        valid = {method: judge.measure(answers, factor) for method, (answers, _) in timed.items()}
+        reachable = len(valid["exact"])
         found[setting] = {
-            method: _summarise(judge.measure(answers, factor), exact) | {"ms": ms}
-            for method, (answers, ms) in (own | peers).items()
+            method: _summarise(valid[method], valid["exact"]) | {"ms": ms}
+            for method, (_, ms) in timed.items()
         }
-    default, reachable = found["default"], len(judge.measure(own["exact"][0], 1))  # pyright: ignore
+    default = found["default"]
     table = Table(
         title=f"{name}: {len(judge.at_risk)} at risk, of whom {reachable} can get below {_TARGET}",
         headers=[

@@ -133,12 +133,12 @@ def _choices(cohort: Cohort) -> dict[str, Choices]:
     def first_of(*action_ids: str) -> Choices:
         preference = np.zeros(eligible.shape)
         for rank, action_id in enumerate(reversed(action_ids), start=1):
-            preference[cohort.position(action_id)] = rank
+            preference[cohort.playbook.position(action_id)] = rank
         return highest(preference, eligible & (preference > 0))
 
     drivers, blame = cohort.study.advisor.drivers(cohort.frame), np.zeros(eligible.shape)
     for column, action_id in _SHAP_ACTIONS.items():
-        blame[cohort.position(action_id)] = drivers[column].clip(lower=0)
+        blame[cohort.playbook.position(action_id)] = drivers[column].clip(lower=0)
     implicated, share = eligible & (blame > 0), blame / blame.max(axis=0).clip(min=1e-12)
     return {
         "Random": highest(np.random.default_rng(42).random(eligible.shape), eligible),

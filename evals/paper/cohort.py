@@ -63,10 +63,6 @@ class Cohort:
             self.customers, k, self.oracle.simulation.eligible
         )
 
-    def position(self, action_id: str) -> int:
-        """Give an action's row."""
-        return self.playbook.position(action_id)
-
     def result(self, choices: Choices) -> Result:
         """Measure some choices. A customer with no offer counts as no drop at no cost."""
         simulation = self.oracle.simulation
