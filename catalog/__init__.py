@@ -7,11 +7,13 @@ from .errors import CarreError, PlaybookError
 from .playbook import Playbook
 from .policy import NetValue, RiskDrop
 from .reasons import Reason
+from .rules import AllOf
 from .sample import sample_customers
 
 __all__ = [
     "NO_ACTION",
     "Action",
+    "AllOf",
     "CarreError",
     "Category",
     "Column",

@@ -4,37 +4,26 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from .advisor import Advisor, SkippedRowsWarning
-from .diagnosis import Diagnosis
-from .offers.what_if import WhatIf
-from .prescription import Offer, Prescription
-from .recourse.answers import Recourse, Route
-from .risk.quality import Quality
-from .risk.validation import Validation, cross_validate
-from .summary import Summary, summarise
-from .tables.reading import read_table
-from .tables.writing import write_table
+from .books import Summary, prescribe_file, prescribe_spark, summarise
+from .deciding import Diagnosis, Offer, Prescription, WhatIf
+from .effects import Effects, learn_effects
+from .recourse import Recourse, Route
+from .risk import Quality, Validation, cross_validate
+from .tables import read_table, write_table
 
 if TYPE_CHECKING:
-    from .campaigns.measuring import learn_from_campaign
-    from .campaigns.planning import Plan, plan_campaign
-    from .effects.learning import Effects, learn_effects
-    from .facts.checker import FactChecker, Verdict
-    from .ledger.ledger import Ledger
-    from .spark import prescribe_spark
-    from .streaming import prescribe_file
+    from .campaigns import Plan, learn_from_campaign, plan_campaign
+    from .facts import FactChecker, Verdict
+    from .ledger import Ledger
 
 # Importing these at once, with their libraries, would slow every command's start.
 _ON_FIRST_USE = {
-    "Effects": ".effects.learning",
-    "FactChecker": ".facts.checker",
-    "Verdict": ".facts.checker",
-    "prescribe_file": ".streaming",
-    "prescribe_spark": ".spark",
-    "Ledger": ".ledger.ledger",
-    "Plan": ".campaigns.planning",
-    "learn_effects": ".effects.learning",
-    "learn_from_campaign": ".campaigns.measuring",
-    "plan_campaign": ".campaigns.planning",
+    "FactChecker": ".facts",
+    "Verdict": ".facts",
+    "Ledger": ".ledger",
+    "Plan": ".campaigns",
+    "learn_from_campaign": ".campaigns",
+    "plan_campaign": ".campaigns",
 }
 
 __all__ = [

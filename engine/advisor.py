@@ -17,33 +17,45 @@ from ..catalog import CarreError, Playbook
 from ..catalog.playbook import ModelKind
 from ..catalog.policy import read_candidates
 from ..catalog.sample import is_synthetic
-from .batches import Progress, prescribe_book, risk_of_book, simulate_book
-from .diagnosis import Diagnosis, diagnose
-from .offers.measurement import Measurement
-from .offers.what_if import WhatIf, what_if
-from .prescription import Prescription
-from .recourse.answers import Recourse
-from .recourse.finder import Finder, Method
-from .risk.drift import drift
-from .risk.examples import examples_from, unseen_values
-from .risk.fitting import fit_model
-from .risk.model import RiskModel
-from .risk.spreads import background_of, spreads_of
-from .risk.supplied import Classifier, adopt
-from .risk.validation import validate
-from .stages import Candidates, Stages
+from .deciding import (
+    Candidates,
+    Diagnosis,
+    Measurement,
+    Prescription,
+    Progress,
+    Stages,
+    WhatIf,
+    diagnose,
+    prescribe_book,
+    risk_of_book,
+    simulate_book,
+    what_if,
+)
+from .recourse import Finder, Method, Recourse
+from .risk import (
+    Classifier,
+    RiskModel,
+    adopt,
+    background_of,
+    drift,
+    examples_from,
+    fit_model,
+    spreads_of,
+    unseen_values,
+    validate,
+)
 from .storage import SavedAdvisor, Training
-from .tables.book import (
+from .tables import (
     Customers,
     Record,
     already_left,
+    as_ids,
     code_frame,
     code_record,
     find_header,
     id_column,
     identify,
 )
-from .tables.cells import as_ids
 
 _DRIFT_ROWS = 20_000
 

@@ -14,7 +14,7 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from ..catalog import Action, Number, Playbook
-from ..engine.tables.book import code_target
+from ..engine.tables import code_target
 
 
 def model_inputs(frame: pd.DataFrame, playbook: Playbook) -> pd.DataFrame:

@@ -2,11 +2,9 @@
 
 from ..catalog import Playbook
 from ..catalog.spelling import money
-from ..engine.campaigns.planning import Plan, require_money
-from ..engine.campaigns.report import ArmReport, CampaignReport
-from ..engine.effects.estimates import Estimate
-from ..engine.effects.uplift import TENTHS
-from ..engine.wording.figures import ILLUSTRATIVE
+from ..engine.campaigns import ArmReport, CampaignReport, Plan, require_money
+from ..engine.deciding import ILLUSTRATIVE
+from ..engine.effects import TENTHS, Estimate
 from .report import Findings, Plot, Series, Table
 
 

@@ -3,8 +3,8 @@
 import pandas as pd
 
 from ..engine import Advisor
-from ..engine.fairness import group_totals, proxies
-from ..engine.risk.validation import Validation
+from ..engine.books import group_totals, proxies
+from ..engine.risk import Validation
 from .report import Findings, Plot, Series, Table
 from .report.calibration import calibration_plot
 

@@ -1,9 +1,11 @@
+import ast
 import os
 import shutil
 import subprocess
 import sys
 import tomllib
 import zipfile
+from importlib.util import resolve_name
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
@@ -38,3 +40,20 @@ def test_no_telco_column_is_named_outside_the_catalog(playbook):
     for folder in set(FOLDERS.values()) - {"catalog", "evals"}:
         for path in (ROOT / folder).rglob("*.py"):
             assert not [name for name in names if f'"{name}"' in path.read_text()], path
+
+
+def imports_of(path):
+    package = ".".join(["carre", *path.relative_to(ROOT).parent.parts])
+    for node in ast.walk(ast.parse(path.read_text())):
+        if isinstance(node, ast.ImportFrom):
+            yield resolve_name("." * node.level + (node.module or ""), package)
+
+
+def test_the_engines_folders_are_used_only_by_their_public_names():
+    # It imports torch, so its folder cannot re-export it.
+    public = {"carre.engine.risk.network.training"}
+    for path in (path for folder in FOLDERS.values() for path in (ROOT / folder).rglob("*.py")):
+        for module in {*imports_of(path)} - public:
+            parts = module.split(".")
+            if parts[:2] == ["carre", "engine"] and len(parts) > 3:
+                assert path.is_relative_to(ROOT / "engine" / parts[2]), (path, module)

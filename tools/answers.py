@@ -7,10 +7,10 @@ from langchain_core.runnables import ensure_config
 from ..catalog import NO_ACTION, CarreError
 from ..catalog.spelling import join_words, percent
 from ..engine import Prescription
+from ..engine.deciding import EVIDENCE, ROUTE_CAVEAT, word_effect, word_offer, word_route
 from ..engine.desk import Desk
-from ..engine.ledger.ledger import Entry
-from ..engine.tables.book import Record
-from ..engine.wording.figures import EVIDENCE, ROUTE_CAVEAT, word_effect, word_offer, word_route
+from ..engine.ledger import Entry
+from ..engine.tables import Record
 
 Answer = tuple[str, dict[str, Any]]
 Values = dict[str, Any]

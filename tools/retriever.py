@@ -12,7 +12,7 @@ from langchain_core.runnables import run_in_executor
 from pydantic import BeforeValidator, PositiveInt
 
 from ..catalog import Action, Playbook
-from ..engine.retrieval import ActionIndex, embed
+from ..engine.deciding import ActionIndex, embed
 
 
 def action_document(action: Action, **metadata: Any) -> Document:

@@ -11,9 +11,9 @@ from pydantic import ConfigDict, Field, SkipValidation, create_model
 from ..catalog import CarreError, Category
 from ..engine import Advisor
 from ..engine.desk import CustomerSource, Desk
-from ..engine.ledger.ledger import Ledger
-from ..engine.recourse.finder import MOST_ALTERNATIVES
-from ..engine.tables.lookup import UnknownCustomerError
+from ..engine.ledger import Ledger
+from ..engine.recourse import MOST_ALTERNATIVES
+from ..engine.tables import UnknownCustomerError
 from . import answers, arguments
 from .arguments import optional
 

@@ -11,7 +11,7 @@ from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolCa
 from langchain_core.runnables.config import var_child_runnable_config
 
 from ...engine import FactChecker
-from ...engine.facts.checker import LONGEST_TEXT
+from ...engine.facts import LONGEST_TEXT
 from ..models.replies import Reply
 from ..models.steps import unstreamed
 from ..reader import ReaderChatModel

@@ -10,7 +10,7 @@ from langgraph.types import Checkpointer
 
 from ...engine import Advisor
 from ...engine.desk import CustomerSource
-from ...engine.ledger.ledger import Ledger
+from ...engine.ledger import Ledger
 from ...prompts import load_prompt
 from ...tools import RetentionToolkit
 from ..models.setup import create_model

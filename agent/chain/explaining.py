@@ -7,7 +7,7 @@ from langchain_core.messages import AIMessage, BaseMessage
 from ...catalog import Playbook
 from ...catalog.spelling import join_words, percent
 from ...engine import FactChecker, Prescription
-from ...engine.wording.figures import EVIDENCE
+from ...engine.deciding import EVIDENCE
 from ...prompts import Prompt, load_prompt
 from ..models.client import ModelClient
 from ..models.failures import ProviderError

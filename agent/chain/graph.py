@@ -18,8 +18,8 @@ from langgraph.graph import START, StateGraph
 
 from ...catalog import CarreError
 from ...engine import Advisor, Prescription
-from ...engine.stages import Candidates
-from ...engine.tables.book import Record, identify
+from ...engine.deciding import Candidates
+from ...engine.tables import Record, identify
 from ...prompts import Prompt, load_prompt
 from ...tools import ActionRetriever
 from ..models.client import ModelClient

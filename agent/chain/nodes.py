@@ -8,9 +8,8 @@ from langchain_core.documents import Document
 
 from ...catalog import NO_ACTION, CarreError
 from ...engine import Advisor, Prescription
-from ...engine.prescription import ModelReason
-from ...engine.stages import Candidates
-from ...engine.tables.book import code_record
+from ...engine.deciding import Candidates, ModelReason
+from ...engine.tables import code_record
 from ...prompts import Prompt
 from ..models.client import ModelClient
 from ..models.failures import ProviderError

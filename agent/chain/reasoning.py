@@ -7,7 +7,7 @@ from langchain_core.messages import BaseMessage
 
 from ...catalog import NO_ACTION, Playbook
 from ...catalog.spelling import percent
-from ...engine.prescription import ModelReason
+from ...engine.deciding import ModelReason
 from ...prompts import Prompt
 from ..models.replies import Reply
 from .variables import Profile, profile_by_header, rule_variables

@@ -9,7 +9,7 @@ from typing import Any, Self
 from langchain_core.messages import BaseMessage
 from pydantic import BaseModel, ValidationError
 
-from ...engine.files import replacing
+from ...engine.system import replacing
 
 # Some servers leave out the opening tag, and a cut reply lacks the closing one.
 _THINKING = re.compile(r"\A.*</think>|<think>.*\Z", re.DOTALL)

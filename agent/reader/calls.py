@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from ...catalog import Action, Category, Number, Playbook
-from ...engine.facts.quantities import Quantity
+from ...engine.facts import Quantity
 from .changes import read_changes, removed_offers
 from .ids import ID
 from .memory import Memory

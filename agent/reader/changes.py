@@ -3,9 +3,7 @@
 from itertools import takewhile, zip_longest
 
 from ...catalog import Category, Number, Playbook
-from ...engine.facts.quantities import MONTHS, Quantity
-from ...engine.facts.tokens import words
-from ...engine.facts.vocabulary import Meaning, Mention
+from ...engine.facts import MONTHS, Meaning, Mention, Quantity, words
 from .slots import LINKING, Item, Offered, number_named_before
 
 _REMOVING = words(

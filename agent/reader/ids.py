@@ -4,8 +4,8 @@ import re
 
 from ...catalog import Number
 from ...engine.desk import Desk
-from ...engine.facts.tokens import stem, tokens, words
-from ...engine.tables.lookup import UnknownCustomerError
+from ...engine.facts import stem, tokens, words
+from ...engine.tables import UnknownCustomerError
 from .slots import LINKING
 
 ID = "xid"

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from ...catalog import Playbook
-from ...engine.facts.tokens import tokens
+from ...engine.facts import tokens
 from .ids import ID
 from .slots import FIELD, OFFER, SlotFinder, shape
 

@@ -11,7 +11,7 @@ from langchain_core.messages import AIMessage, BaseMessage, ToolCall
 from langchain_core.outputs import ChatGeneration, ChatResult
 
 from ...engine.desk import Desk
-from ...engine.facts.numerals import read_ordinal
+from ...engine.facts import read_ordinal
 from .calls import arguments
 from .ids import ID, take_ids
 from .intents import intents_for

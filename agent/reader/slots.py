@@ -9,10 +9,17 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 
 from ...catalog import Action, Number, Playbook
-from ...engine.facts.phrases import PhraseFinder
-from ...engine.facts.quantities import Quantity, mark_quantities, months_in, quantities_in
-from ...engine.facts.tokens import tokens, words
-from ...engine.facts.vocabulary import Mention, Vocabulary
+from ...engine.facts import (
+    Mention,
+    PhraseFinder,
+    Quantity,
+    Vocabulary,
+    mark_quantities,
+    months_in,
+    quantities_in,
+    tokens,
+    words,
+)
 
 OFFER, FIELD, PERSONAL = "xoffer", "xfield", "xpersonal"
 LINKING = words(

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from ...engine.facts.tokens import words
+from ...engine.facts import words
 from .ids import ID
 from .intents import Intents
 from .memory import Memory

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from ...engine.facts.tokens import words
+from ...engine.facts import words
 from .ids import ID
 from .slots import OFFER
 

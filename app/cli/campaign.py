@@ -62,8 +62,8 @@ def plan(
     """
     from ...catalog.sample import is_synthetic
     from ...engine import Advisor, plan_campaign
-    from ...engine.campaigns.planning import require_money
-    from ...engine.tables.reading import read_ids
+    from ...engine.campaigns import require_money
+    from ...engine.tables import read_ids
     from ...evals.campaign_report import plan_findings
     from ..views.findings import findings_view
     from . import files, pages
@@ -117,13 +117,13 @@ def start(
     Example: carre campaign start plan.csv --ends 2027-06-30
     """
     from ...engine import Ledger
-    from ...engine.campaigns.results import read_plan_file
+    from ...engine.campaigns import read_plan_file, start_campaign
 
     last_day = ends or datetime.now() + timedelta(days=_DAYS)
     closing = datetime.combine(last_day, datetime.max.time()).astimezone()
     with working("Recording"):
         table = read_plan_file(plan_file)
-        started = Ledger(ledger).campaigns.start(table, closing, staff=getpass.getuser())
+        started = start_campaign(table, Ledger(ledger), closing, staff=getpass.getuser())
     typer.echo(started.id)
     note(f"Started. The desk follows it until the end of {last_day:%Y-%m-%d}. Keep {plan_file}.")
 
@@ -168,7 +168,7 @@ def bar(
     Example: carre campaign do-not-contact opt-outs.csv --column customerID
     """
     from ...engine import Ledger
-    from ...engine.tables.reading import read_ids
+    from ...engine.tables import read_ids
 
     ids, listed = read_ids(file, column), Ledger(ledger).do_not_contact
     (listed.remove if remove else listed.add)(ids)
@@ -178,7 +178,7 @@ def bar(
 def _keep_started_plan(output: Path, ledger: "Ledger | None") -> None:
     """Refuse to write over the only record of how a campaign was drawn."""
     from ...catalog import CarreError
-    from ...engine.campaigns.results import is_plan, read_plan_file
+    from ...engine.campaigns import is_plan, read_plan_file
 
     started = [each.id for each in ledger.campaigns.all()] if ledger else []
     if started and output.is_file() and output.stat().st_size:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from ...engine import Advisor
-    from ...engine.tables.numbers import Mark
+    from ...engine.tables import Mark
 
 app = typer.Typer()
 
@@ -64,9 +64,8 @@ def report(
     from ...catalog import CarreError, Column
     from ...catalog.sample import is_synthetic
     from ...engine import Advisor, read_table
-    from ...engine.campaigns.report import report_campaign, report_experiment
-    from ...engine.campaigns.results import read_plan_file
-    from ...engine.effects.experiment import read_experiment
+    from ...engine.campaigns import read_plan_file, report_campaign, report_experiment
+    from ...engine.effects import read_experiment
     from ...evals.campaign_report import report_findings
     from ..views.findings import findings_view
     from . import pages
@@ -115,7 +114,7 @@ def learn(
     """
     from ...catalog import CarreError
     from ...engine import Advisor, learn_from_campaign
-    from ...engine.campaigns.results import read_plan_file
+    from ...engine.campaigns import read_plan_file
     from ..views.learned import learned_view
 
     if output.resolve() == advisor_folder.resolve():

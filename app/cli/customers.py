@@ -8,7 +8,7 @@ import typer
 from .terminal import note
 
 if TYPE_CHECKING:
-    from ...engine.tables.numbers import Mark
+    from ...engine.tables import Mark
     from ...tools import RetentionToolkit
 
 OptionalAdvisor = Annotated[

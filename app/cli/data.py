@@ -51,7 +51,7 @@ def fetch(
     """
     from ...catalog import CarreError
     from ...catalog.datasets import GITHUB, dataset
-    from ...engine.files import home, replacing
+    from ...engine.system import home, replacing
 
     source, output = dataset(name), output or Path(f"{name}.csv")
     if output.suffix.lower() != ".csv":

@@ -70,7 +70,7 @@ def serve(
     """
     import uvicorn
 
-    from ...engine.ledger.staff import new_token
+    from ...engine.ledger import new_token
     from ..web import create_app
 
     given = os.environ.get("CARRE_TOKEN")

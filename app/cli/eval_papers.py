@@ -10,7 +10,7 @@ from .options import AsJson, DecimalMark, Sheet
 from .terminal import working
 
 if TYPE_CHECKING:
-    from ...engine.tables.numbers import Mark
+    from ...engine.tables import Mark
     from ...evals.cfxai import Domain
 
 app = typer.Typer()
@@ -96,7 +96,7 @@ def _domains(
     from ...catalog import CarreError, Playbook
     from ...catalog.datasets import DATASETS
     from ...engine import read_table
-    from ...engine.tables.book import find_header
+    from ...engine.tables import find_header
     from ...evals.cfxai import Domain
     from . import files
 

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from ...catalog import Playbook
-    from ...engine.tables.numbers import Mark
+    from ...engine.tables import Mark
     from ...evals.harness import Run, Suite
 
 Data = Annotated[
@@ -51,7 +51,7 @@ def customers(
 def fetched(name: str) -> Path:
     """Give the path of a public data set, downloading it if need be."""
     from ...catalog.datasets import dataset
-    from ...engine.files import home
+    from ...engine.system import home
 
     with working("Downloading"):
         return dataset(name).download(home() / "data")

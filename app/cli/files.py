@@ -8,11 +8,7 @@ import pandas as pd
 from ...catalog import CarreError, Playbook
 from ...catalog.errors import list_some, quote
 from ...engine import write_table
-from ...engine.tables.book import blank_columns
-from ...engine.tables.lookup import Directory
-from ...engine.tables.numbers import Mark
-from ...engine.tables.reading import read_parts
-from ...engine.tables.writing import opener_for, refuse_an_input
+from ...engine.tables import Directory, Mark, blank_columns, opener_for, read_parts, refuse_an_input
 from .terminal import note, working
 
 _NAMED = 5

@@ -30,9 +30,9 @@ def fit(
     from ...catalog import Playbook
     from ...catalog.errors import list_some
     from ...engine import Advisor, SkippedRowsWarning, cross_validate
-    from ...engine.files import write_text
-    from ...engine.risk.validation import FOLDS
-    from ...engine.tables.book import find_header
+    from ...engine.risk import FOLDS
+    from ...engine.system import write_text
+    from ...engine.tables import find_header
     from ...evals.model_report import model_report
     from ...evals.report import render_page
     from ..views.model import model_view

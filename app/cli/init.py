@@ -26,9 +26,8 @@ def init(
     """
     from ...catalog import Playbook
     from ...engine import read_table
-    from ...engine.drafting import draft_playbook
-    from ...engine.drafting.writing import as_yaml
-    from ...engine.files import replacing
+    from ...engine.drafting import as_yaml, draft_playbook
+    from ...engine.system import replacing
     from ..views.draft import draft_view
     from . import files
 

@@ -9,7 +9,7 @@ from .terminal import note
 
 if TYPE_CHECKING:
     from ...engine import Ledger
-    from ...engine.ledger.staff import Staff
+    from ...engine.ledger import Staff
 
 LedgerUrl = Annotated[
     str | None,
@@ -71,7 +71,7 @@ def list_staff(ledger: LedgerUrl = None) -> None:
 
 def existing_ledger(url: str | None) -> "Ledger | None":
     """Open the ledger that is named, or else the default one if there is one. Make none."""
-    from ...engine.files import default_ledger
+    from ...engine.system import default_ledger
 
     if url is None and not default_ledger().exists():
         return None
@@ -82,6 +82,6 @@ def existing_ledger(url: str | None) -> "Ledger | None":
 
 def _staff(url: str | None) -> "Staff":
     from ...engine import Ledger
-    from ...engine.ledger.staff import Staff
+    from ...engine.ledger import Staff
 
     return Staff(Ledger(url))

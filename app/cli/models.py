@@ -72,7 +72,7 @@ class Connection:
     def to(self, model: str) -> "ModelClient":
         """Set a model up."""
         from ...agent import ModelClient, create_model
-        from ...engine.files import home
+        from ...engine.system import home
 
         set_tracing(self.trace)
         chat = create_model(

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from ...catalog import CarreError
-from ...engine.files import write_text
+from ...engine.system import write_text
 from ...evals.report import Findings, render_page
 from .terminal import note
 

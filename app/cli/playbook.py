@@ -23,7 +23,7 @@ def copy(
     Example: carre playbook copy telco -o mine.yaml
     """
     from ...catalog.loading import playbook_file
-    from ...engine.files import replacing
+    from ...engine.system import replacing
     from . import files
 
     files.refuse_existing(output)

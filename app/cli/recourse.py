@@ -38,8 +38,8 @@ def recourse(
 
     from ...catalog import CarreError
     from ...engine import Advisor
-    from ...engine.recourse.answers import route_table
-    from ...engine.tables.lookup import Directory
+    from ...engine.recourse import route_table
+    from ...engine.tables import Directory
     from ..views.recourse import recourse_view
     from . import files
 

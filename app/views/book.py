@@ -6,7 +6,7 @@ from rich.text import Text
 from ...catalog import NetValue, Playbook
 from ...catalog.spelling import join_words, money
 from ...engine import Summary
-from ...engine.wording.figures import ILLUSTRATIVE
+from ...engine.deciding import ILLUSTRATIVE
 from .text import bar, footnotes, panel, plain, points, table
 
 

@@ -7,8 +7,8 @@ from ...catalog import NetValue, Playbook
 from ...catalog.sample import is_synthetic
 from ...catalog.spelling import money, percent
 from ...engine import Advisor, Diagnosis, Offer, Prescription
-from ...engine.tables.book import Record
-from ...engine.wording.figures import ILLUSTRATIVE
+from ...engine.deciding import ILLUSTRATIVE
+from ...engine.tables import Record
 from .text import bar, footnotes, panel, plain, points, table
 
 

@@ -4,7 +4,7 @@ import pandas as pd
 from rich.console import RenderableType
 
 from ...engine import Advisor
-from ...engine.campaigns.measuring import changes_in_effects
+from ...engine.campaigns import changes_in_effects
 from .text import footnotes, panel, points, table
 
 

@@ -5,7 +5,7 @@ from rich.console import RenderableType
 from ...catalog.sample import is_synthetic
 from ...catalog.spelling import percent
 from ...engine import Advisor, Recourse
-from ...engine.wording.figures import ROUTE_CAVEAT
+from ...engine.deciding import ROUTE_CAVEAT
 from .text import footnotes, panel, plain, table
 
 

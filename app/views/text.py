@@ -49,7 +49,7 @@ def panel(title: str, parts: Iterable[RenderableType | None], *, synthetic: bool
 
 def footnotes(evidence: Iterable[Any], *remarks: str | None) -> Text:
     """Say what each kind of evidence shown means, then any other remarks."""
-    from ...engine.wording.figures import EVIDENCE
+    from ...engine.deciding import EVIDENCE
 
     meanings = [f"{kind}: {EVIDENCE[kind]}." for kind in sorted({*evidence})]
     return plain("\n".join([*meanings, *filter(None, remarks)]), "dim")

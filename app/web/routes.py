@@ -15,11 +15,10 @@ from ...agent.assist.graph import Agent
 from ...catalog import NetValue
 from ...catalog.sample import is_synthetic
 from ...engine import Prescription, Recourse, WhatIf
+from ...engine.deciding import EVIDENCE, ROUTE_CAVEAT
 from ...engine.desk import Desk
-from ...engine.ledger.ledger import Entry, Ledger
-from ...engine.ledger.staff import Staff
-from ...engine.tables.lookup import UnknownCustomerError
-from ...engine.wording.figures import EVIDENCE, ROUTE_CAVEAT
+from ...engine.ledger import Entry, Ledger, Staff
+from ...engine.tables import UnknownCustomerError
 from .schemas import (
     CallList,
     Card,

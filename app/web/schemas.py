@@ -6,8 +6,8 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from ...agent.reader.model import LONGEST_REQUEST
 from ...engine import Prescription
-from ...engine.diagnosis import Driver
-from ...engine.ledger.ledger import Entry
+from ...engine.deciding import Driver
+from ...engine.ledger import Entry
 
 Name = Annotated[str, Field(min_length=1, max_length=200, pattern=r"^[^\x00]*$")]
 

@@ -12,8 +12,8 @@ from fastapi.staticfiles import StaticFiles
 from ...agent import ModelClient, create_prescription_chain
 from ...agent.assist.graph import agent_over
 from ...catalog import CarreError
-from ...engine.ledger.schema import LedgerError
-from ...engine.tables.lookup import UnknownCustomerError
+from ...engine.ledger import LedgerError
+from ...engine.tables import UnknownCustomerError
 from ...tools import RetentionToolkit
 from .guard import Guard
 from .routes import COOKIE, Service, router

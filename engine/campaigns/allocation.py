@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.optimize import linprog
 
-from ..risk.model import Floats
+from ..risk import Floats
 from .problem import Choices, Problem, only, pick
 
 _SMALL = 4_000

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...catalog import NO_ACTION
-from ..risk.model import Floats
-from ..tables.book import distinct_rows
+from ..risk import Floats
+from ..tables import distinct_rows
 from .allocation import allocate, priority
 from .problem import BUDGET, CONTACTS, NOTHING, Choices, Problem, only, pick
 

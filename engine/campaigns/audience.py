@@ -8,13 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...catalog import Playbook
-from ..desk.history import accepted_lately, recent_outcomes, settled_actions
-from ..tables.book import Book, already_left
-from ..tables.cells import as_text
-from ..tables.lookup import Directory, loose_id, loose_ids
+from ..standing import accepted_lately, recent_outcomes, settled_actions
+from ..tables import Book, Directory, already_left, as_text, loose_id, loose_ids
 
 if TYPE_CHECKING:
-    from ..ledger.ledger import Ledger
+    from ..ledger import Ledger
 
 DO_NOT_CONTACT = "on the do-not-contact list"
 

@@ -7,14 +7,9 @@ import pandas as pd
 
 from ...catalog import CarreError
 from ..advisor import Advisor
-from ..batches import simulation_of_book
-from ..effects.balance import check_balance
-from ..effects.experiment import CONTROL
-from ..effects.learner import Prior, learn_response
-from ..effects.response import Response
-from ..offers.measurement import Measurement, Reach
-from ..offers.simulation import MEASURED
-from ..tables.book import code_frame, select
+from ..deciding import MEASURED, Measurement, Reach, simulation_of_book
+from ..effects import CONTROL, Prior, Response, check_balance, learn_response
+from ..tables import code_frame, select
 from .planning import require_money
 from .results import join_plan
 

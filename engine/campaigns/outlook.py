@@ -7,9 +7,9 @@ import pandas as pd
 from pydantic import BaseModel
 
 from ...catalog import NetValue, Playbook
-from ..offers.simulation import Evidence
-from ..risk.model import Floats
-from ..tables.book import Customers, select
+from ..deciding import Evidence
+from ..risk import Floats
+from ..tables import Customers, select
 from .allocation import allocate, priority
 from .assignment import ARMS, CONTROL, Assignment
 from .problem import BUDGET, Choices, Problem, only, pick

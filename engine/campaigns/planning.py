@@ -13,10 +13,8 @@ import pandas as pd
 from ...catalog import NO_ACTION, CarreError, NetValue, Playbook
 from ...catalog.playbook import ROW_NUMBER
 from ..advisor import Advisor
-from ..batches import labels_at, simulation_of_book
-from ..offers.simulation import EVIDENCE_KINDS
-from ..tables.book import code_frame
-from ..tables.lookup import Directory
+from ..deciding import EVIDENCE_KINDS, labels_at, simulation_of_book
+from ..tables import Directory, code_frame
 from .assignment import ARMS, CONTROL, Assignment
 from .audience import audience_of
 from .outlook import BudgetPoint, PlanSummary, budget_curve, summarise_plan
@@ -24,7 +22,7 @@ from .problem import Problem, pick
 from .results import campaign_name
 
 if TYPE_CHECKING:
-    from ..ledger.ledger import Ledger
+    from ..ledger import Ledger
 
 MOST_CELLS = 60_000_000
 """The most customers times actions in one plan."""

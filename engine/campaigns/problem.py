@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ..risk.model import Floats
+from ..risk import Floats
 
 Choices = NDArray[np.intp]
 """Each customer's option: `NOTHING`, or one more than an action's position."""

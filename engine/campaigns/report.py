@@ -7,16 +7,22 @@ from pydantic import BaseModel
 
 from ...catalog import NO_ACTION
 from ..advisor import Advisor
-from ..effects.balance import Balance, check_balance
-from ..effects.estimates import ArmEffect, Estimate, arm_effect, difference
-from ..effects.experiment import Experiment
-from ..effects.uplift import uplift_curves
-from ..risk.model import Floats
+from ..effects import (
+    ArmEffect,
+    Balance,
+    Estimate,
+    Experiment,
+    arm_effect,
+    check_balance,
+    difference,
+    uplift_curves,
+)
+from ..risk import Floats
 from .planning import require_money
 from .results import join_plan
 
 if TYPE_CHECKING:
-    from ..ledger.ledger import Entry, Ledger
+    from ..ledger import Entry, Ledger
 
 
 class ArmReport(ArmEffect, frozen=True):

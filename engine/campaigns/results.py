@@ -12,13 +12,20 @@ from numpy.typing import NDArray
 from ...catalog import NO_ACTION, CarreError, Number, Playbook
 from ...catalog.errors import quote
 from ..advisor import Advisor
-from ..effects.experiment import MOST_ARMS, Experiment
-from ..risk.model import Floats
-from ..tables.book import code_frame, code_target, find_header, named_column
-from ..tables.cells import as_ids, as_text, code_column
-from ..tables.lookup import Directory
-from ..tables.reading import read_table
-from ..tables.writing import restored
+from ..effects import MOST_ARMS, Experiment
+from ..risk import Floats
+from ..tables import (
+    Directory,
+    as_ids,
+    as_text,
+    code_column,
+    code_frame,
+    code_target,
+    find_header,
+    named_column,
+    read_table,
+    restored,
+)
 
 _COLUMNS = ("action", "cost", "score", "risk", "arm", "left_out", "chances", "campaign", "seed")
 _DAMAGED = "The plan's chances are damaged. Use the file as it was written."

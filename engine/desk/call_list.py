@@ -12,13 +12,11 @@ from numpy.typing import NDArray
 
 from ...catalog import NO_ACTION, CarreError
 from ..advisor import Advisor
-from ..summary import is_current
-from ..tables.book import code_frame
-from ..tables.cells import code_cell
-from ..tables.lookup import Directory, loose_ids
+from ..deciding import is_current
+from ..tables import Directory, code_cell, code_frame, loose_ids
 
 if TYPE_CHECKING:
-    from ..ledger.ledger import Ledger
+    from ..ledger import Ledger
 
 Order = Literal["risk", "score"]
 

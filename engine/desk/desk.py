@@ -12,14 +12,13 @@ import pandas as pd
 from ...catalog import NO_ACTION, CarreError
 from ...catalog.errors import quote
 from ..advisor import Advisor
-from ..prescription import Prescription
-from ..tables.book import Record, identify, require_headers
-from ..tables.lookup import Directory, UnknownCustomerError
+from ..deciding import Prescription
+from ..standing import accepted_lately, recent_outcomes, settled_actions
+from ..tables import Directory, Record, UnknownCustomerError, identify, require_headers
 from .call_list import CallList, Order
-from .history import accepted_lately, recent_outcomes, settled_actions
 
 if TYPE_CHECKING:
-    from ..ledger.ledger import Entry, Ledger, Outcome
+    from ..ledger import Entry, Ledger, Outcome
 
 LookUp = Callable[[str], Record | None]
 """A host's own way from an id to a record. It gives None, or raises KeyError, for no such id."""

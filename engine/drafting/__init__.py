@@ -1,5 +1,7 @@
 """Drafts a playbook from a table."""
 
 from .draft import Draft, draft_playbook
+from .survey import MOST_DRAFTED_LEVELS, Survey, fold_levels
+from .writing import as_yaml
 
-__all__ = ["Draft", "draft_playbook"]
+__all__ = ["MOST_DRAFTED_LEVELS", "Draft", "Survey", "as_yaml", "draft_playbook", "fold_levels"]

@@ -11,10 +11,8 @@ from ...catalog.columns import BLANK, MOST_COLUMNS, Target
 from ...catalog.errors import list_some, quote, suggest
 from ...catalog.playbook import ROW_NUMBER
 from ...catalog.spelling import fold_name
-from ..risk.examples import Examples, require_both_outcomes
-from ..risk.separation import separation
-from ..tables.book import find_header
-from ..tables.cells import code_column
+from ..risk import Examples, require_both_outcomes, separation
+from ..tables import code_column, find_header
 from .leaks import SUSPICIOUS, Left
 from .outcome import find_target
 from .rules import Rule, draft_rules

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ..risk.separation import separation
+from ..risk import separation
 from . import lexicon
 from .survey import Survey
 

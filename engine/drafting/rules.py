@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ...catalog import Category, Column, Condition
 from ...catalog.columns import Values
-from ..risk.examples import Examples
+from ..risk import Examples
 from .lexicon import words
 
 _MOST_RULES = 5

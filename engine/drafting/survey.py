@@ -8,7 +8,7 @@ import pandas as pd
 
 from ...catalog import Category, Column, Number
 from ...catalog.spelling import fold, is_blank, synonyms
-from ..tables.cells import as_text, code_column
+from ..tables import as_text, code_column
 from .lexicon import DATE, words
 
 MOST_DRAFTED_LEVELS = 60

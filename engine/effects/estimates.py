@@ -3,7 +3,7 @@
 import numpy as np
 from pydantic import BaseModel
 
-from ..risk.model import Floats
+from ..risk import Floats
 from .experiment import Experiment
 
 _Z = 1.959964

@@ -11,10 +11,9 @@ from numpy.typing import NDArray
 from ...catalog import CarreError, Category, Column, Number
 from ...catalog.errors import list_some, quote, suggest
 from ...catalog.spelling import fold, is_blank
-from ..drafting.survey import MOST_DRAFTED_LEVELS, Survey, fold_levels
-from ..risk.model import Floats
-from ..tables.book import Customers, named_column, select
-from ..tables.cells import as_text, code_column
+from ..drafting import MOST_DRAFTED_LEVELS, Survey, fold_levels
+from ..risk import Floats
+from ..tables import Customers, as_text, code_column, named_column, select
 
 MOST_ARMS = 50
 CONTROL = 0

@@ -9,9 +9,8 @@ the sum of single effects of Wang, Sarkar, Carbonetto and Stephens, so with thin
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import softmax
 
-from ..risk.model import Floats, log_odds_of
+from ..risk import Floats, log_odds_of
 from .experiment import CONTROL, Experiment
 from .response import Response, groups_in, membership
 
@@ -130,7 +129,7 @@ class _Regression:
                 parts[at] = self._difference(pull)
             else:
                 means = covariances @ pull[0]
-                parts[at, 0] = softmax(simplicity + means @ pull[0] / 2) @ means
+                parts[at, 0] = _softmax(simplicity + means @ pull[0] / 2) @ means
         return parts.sum(axis=0), np.sqrt(np.diag(covariances[-1]))
 
     def _difference(self, pull: Floats) -> Floats:
@@ -142,7 +141,7 @@ class _Regression:
                 np.log(self._odds * np.sqrt(variance) / self._spread) + evidence**2 * variance / 2
             )
         against = np.log(1 / _CHANCE_OF_A_DIFFERENCE - 1)
-        chances = softmax(np.append(support, against))[:-1].reshape(support.shape)
+        chances = _softmax(np.append(support, against))[:-1].reshape(support.shape)
         weights = chances * evidence * variance
         return np.vstack([-(weights * self._shares[1:]).sum(axis=0), weights])
 
@@ -157,3 +156,10 @@ class _Regression:
 
     def _along(self, by_arm: Floats) -> Floats:
         return np.hstack([by_arm @ self._mix.T, by_arm * self._earlier @ self._mix.T])
+
+
+def _softmax(log_weights: Floats) -> Floats:
+    # Every advisor imports this folder, and SciPy would slow each command's start.
+    from scipy.special import softmax
+
+    return softmax(log_weights)

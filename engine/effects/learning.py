@@ -7,9 +7,8 @@ import pandas as pd
 
 from ...catalog import Column, Number
 from ...catalog.columns import Values
-from ..risk.model import Floats
-from ..tables.book import Customers, named_column
-from ..tables.cells import code_cell, code_column, dtype
+from ..risk import Floats
+from ..tables import Customers, code_cell, code_column, dtype, named_column
 from .balance import check_balance
 from .estimates import arm_effect
 from .experiment import Experiment, read_experiment

@@ -7,8 +7,8 @@ import numpy as np
 
 from ...catalog import Category, Column, Condition
 from ...catalog.columns import Values
-from ..risk.model import Floats, Stored
-from ..tables.book import Customers
+from ..risk import Floats, Stored
+from ..tables import Customers
 
 _CUTS = np.arange(1, 10) / 10
 _RAREST = 0.01

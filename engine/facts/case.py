@@ -6,9 +6,8 @@ from functools import cached_property
 from numbers import Real
 from typing import Any
 
-from ...catalog import Action, Playbook, Reason
-from ..reasons import AllOf, ReasonRules
-from ..tables.book import Customers
+from ...catalog import Action, AllOf, Playbook, Reason
+from ..tables import Customers
 
 Figures = Mapping[str, float] | Iterable[float]
 
@@ -59,7 +58,8 @@ class Case:
     @cached_property
     def reason(self) -> Reason:
         """The reason that the rules give."""
-        return self.playbook.reasons[ReasonRules(self.playbook).classify(self._customer).item()]
+        reasons = self.playbook.reasons
+        return next(each for each in reasons if AllOf(each.when, self.playbook)(self._customer))
 
     @property
     def thresholds(self) -> list[float]:

@@ -3,7 +3,7 @@
 from pydantic import BaseModel, computed_field
 
 from ...catalog import NO_ACTION, Playbook
-from ..tables.book import Record, code_record
+from ..tables import Record, code_record
 from .amounts import check_amounts
 from .case import Case, Figures
 from .clauses import Parser

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import sqlalchemy as sql
 
-from ..tables.lookup import loose_id
+from ..tables import loose_id
 from .schema import barred, fetch, in_turn
 
 if TYPE_CHECKING:

@@ -13,11 +13,8 @@ from sqlalchemy.exc import IntegrityError
 
 from ...catalog import NO_ACTION, CarreError
 from ...catalog.errors import quote
-from ..campaigns.audience import DO_NOT_CONTACT
-from ..campaigns.results import read_plan
-from ..prescription import Placement
-from ..tables.cells import as_ids
-from ..tables.lookup import loose_ids
+from ..deciding import Placement
+from ..tables import as_ids, loose_ids
 from .schema import Moment, assignments, campaigns, fetch, in_turn
 
 if TYPE_CHECKING:
@@ -41,9 +38,8 @@ class Campaigns:
     def __init__(self, ledger: "Ledger") -> None:
         self._engine, self._barred = ledger.engine, ledger.do_not_contact
 
-    def start(self, table: pd.DataFrame, ends: datetime, *, staff: str) -> Campaign:
+    def start(self, plan: pd.DataFrame, ends: datetime, *, staff: str) -> Campaign:
         """Record a plan's assignments, all or none, for the desk to follow until `ends`."""
-        plan = read_plan(table)
         campaign = Campaign(
             id=plan["campaign"].iloc[0], at=datetime.now(UTC), ends=ends, staff=staff
         )
@@ -64,7 +60,6 @@ class Campaigns:
                 _refuse_overlap(connection, campaign.id)
         except IntegrityError:
             raise CarreError(f"The campaign {campaign.id} has already been started.") from None
-        self._barred.add(plan["id"][plan["left_out"] == DO_NOT_CONTACT])
         return campaign
 
     def stop(self, campaign_id: str) -> None:

@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from sqlalchemy.exc import IntegrityError
 
 from ...catalog import Action, CarreError
-from ..files import default_ledger
+from ..system import default_ledger
 from .barred import DoNotContact
 from .campaigns import Campaigns
 from .schema import Moment, assignments, campaigns, connect, fetch, outcomes

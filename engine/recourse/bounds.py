@@ -6,8 +6,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ..risk.additive import AdditiveModel, mean_risk
-from ..risk.model import Floats
+from ..risk import AdditiveModel, Floats, mean_risk
 from .options import STAY, Grid
 
 

@@ -10,9 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..risk.additive import AdditiveModel
-from ..risk.model import Floats
-from ..tables.book import size_of
+from ..risk import AdditiveModel, Floats
+from ..tables import size_of
 from .bounds import Bounds
 from .options import STAY, Grid, Picks
 from .paths import Paths

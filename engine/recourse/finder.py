@@ -11,10 +11,8 @@ from numpy.typing import NDArray
 from ...catalog import CarreError, Playbook
 from ...catalog.errors import quote
 from ...catalog.spelling import join_words
-from ..risk.model import RiskModel
-from ..risk.network.model import Network
-from ..risk.spreads import Spread
-from ..tables.book import Book, Customers, select
+from ..risk import Network, RiskModel, Spread
+from ..tables import Book, Customers, select
 from .answers import Route
 from .exact import cheapest_paths
 from .options import STAY, Grid, lay_out

@@ -8,9 +8,8 @@ snaps to the nearest of them.
 import numpy as np
 import torch
 
-from ..risk.network.model import Network, forward, join
-from ..risk.spreads import Spread
-from ..tables.book import size_of
+from ..risk import Network, Spread, forward, join
+from ..tables import size_of
 from .options import STAY, Grid, Options
 from .paths import Paths
 

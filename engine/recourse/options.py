@@ -5,12 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ...catalog import Category, Number, Playbook
+from ...catalog import AllOf, Category, Number, Playbook
 from ...catalog.columns import Values
-from ..reasons import AllOf
-from ..risk.model import Floats, RiskModel
-from ..risk.spreads import Spread
-from ..tables.book import Customers, select
+from ..risk import Floats, RiskModel, Spread
+from ..tables import Customers, select
 
 Picks = NDArray[np.int16]
 """A row for each path, with the position of the option that it takes on each lever."""

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ..risk.model import Floats
+from ..risk import Floats
 from .options import STAY, Grid, Picks
 
 # Sums that are taken in another order differ beyond this digit, which must not break a tie.

@@ -12,7 +12,7 @@ import numpy as np
 from pydantic import Field
 
 from ...catalog.columns import Values
-from ..tables.book import Customers
+from ..tables import Customers
 from .model import Floats, RiskModel, Stored, impute, probability
 
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ...catalog import Category, Column, Playbook
 from ...catalog.columns import Values
-from ..tables.book import Customers
+from ..tables import Customers
 from .examples import Examples, typical
 from .model import Floats, RiskModel, impute, probability
 

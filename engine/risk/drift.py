@@ -6,7 +6,7 @@ import numpy as np
 
 from ...catalog import Category, Column, Playbook
 from ...catalog.columns import Values
-from ..tables.book import Customers
+from ..tables import Customers
 from .spreads import Spread
 
 _FEWEST_ROWS = 10

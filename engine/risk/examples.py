@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ...catalog import CarreError, Category, Column, Playbook
 from ...catalog.columns import BLANK, Values
-from ..tables.book import Customers, code_frame, code_target, select
+from ..tables import Customers, code_frame, code_target, select
 
 FEWEST_OF_A_KIND = 10
 """The fewest leavers, and the fewest stayers, that a model can be fitted on."""

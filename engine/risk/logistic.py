@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...catalog import Category, Number, Playbook
-from ..tables.book import Customers
+from ..tables import Customers
 from .additive import AdditiveModel, Line, Steps, Term
 from .examples import filled, typical
 

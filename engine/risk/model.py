@@ -10,7 +10,7 @@ from pydantic import GetPydanticSchema
 from pydantic_core import core_schema
 
 from ...catalog.columns import Values
-from ..tables.book import Customers, size_of
+from ..tables import Customers, size_of
 
 Floats = NDArray[np.float64]
 

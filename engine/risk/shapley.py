@@ -8,7 +8,7 @@ from warnings import catch_warnings
 
 import numpy as np
 
-from ..tables.book import Customers, select, size_of
+from ..tables import Customers, select, size_of
 from .model import Floats
 
 LogOdds = Callable[[Customers], Floats]

@@ -15,7 +15,7 @@ from scipy import linalg, optimize, sparse
 
 from ...catalog import Category, Number, Playbook
 from ...catalog.columns import Values
-from ..tables.book import Customers
+from ..tables import Customers
 from .additive import AdditiveModel, Curve, Steps, Term
 from .examples import filled, typical
 from .model import Floats, probability

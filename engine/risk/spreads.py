@@ -7,8 +7,7 @@ from pydantic import BaseModel
 
 from ...catalog import Category, Column, Playbook
 from ...catalog.columns import Values
-from ..tables.book import Customers
-from ..tables.cells import dtype
+from ..tables import Customers, dtype
 
 _POINTS = 32
 _MIDDLES = (np.arange(_POINTS) + 0.5) / _POINTS

@@ -11,8 +11,7 @@ from ...catalog import CarreError, Category, Column, Playbook
 from ...catalog.columns import BLANK, Values
 from ...catalog.errors import list_some
 from ...catalog.spelling import fold_name, synonyms
-from ..tables.book import Customers, require_headers, size_of
-from ..tables.cells import code_column
+from ..tables import Customers, code_column, require_headers, size_of
 from .examples import Examples, typical
 from .model import Floats, RiskModel, impute, log_odds_of
 from .shapley import estimate_drivers

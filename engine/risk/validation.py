@@ -8,7 +8,7 @@ from threadpoolctl import threadpool_limits
 
 from ...catalog import CarreError, Playbook
 from ...catalog.playbook import ModelKind
-from ..parallel import in_order
+from ..system import in_order
 from .examples import Examples, examples_from
 from .fitting import fit_model
 from .model import Floats

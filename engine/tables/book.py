@@ -14,7 +14,7 @@ from ...catalog.columns import Values
 from ...catalog.errors import list_some, quote
 from ...catalog.playbook import ROW_NUMBER
 from ...catalog.spelling import fold_name
-from ..parallel import spread
+from ..system import spread
 from .cells import CodedColumn, as_text, code_cell, code_column, dtype, is_missing
 
 Customers = Mapping[str, Values]

@@ -13,7 +13,7 @@ from pandas.api.types import is_string_dtype
 from ...catalog import CarreError, Category, Number, Playbook
 from ...catalog.playbook import ROW_NUMBER
 from ...catalog.spelling import fold_name, is_blank
-from ..parallel import ahead
+from ..system import ahead
 from .book import find_header, named_column
 from .cells import as_ids, as_text
 from .conversion import Converter

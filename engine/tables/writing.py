@@ -12,8 +12,7 @@ import pyarrow as pa
 import pyarrow.csv
 
 from ...catalog import CarreError
-from ..files import replacing
-from ..parallel import in_order
+from ..system import in_order, replacing
 
 MOST_SHEET_ROWS = 1_048_575
 

@@ -10,7 +10,7 @@ from scipy.optimize import linprog
 
 from ...catalog import sample_customers
 from ...engine import Advisor, plan_campaign
-from ...engine.campaigns.problem import Problem
+from ...engine.campaigns import Problem
 from .timing import Timing, median_seconds
 
 _COMPARED_ROWS = 100_000

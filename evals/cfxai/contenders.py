@@ -15,13 +15,17 @@ from sklearn.preprocessing import StandardScaler
 
 from ...catalog import Category, Playbook
 from ...engine import Quality
-from ...engine.risk.examples import Examples
-from ...engine.risk.model import Floats, log_odds_of
-from ...engine.risk.network.model import Network
+from ...engine.risk import (
+    AdditiveModel,
+    Examples,
+    Floats,
+    LogOdds,
+    Network,
+    fit_model,
+    log_odds_of,
+)
 from ...engine.risk.network.training import Settings, loss_of, search, train
-from ...engine.risk.shapley import LogOdds
-from ...engine.risk.smooth import fit_smooth
-from ...engine.tables.book import Customers
+from ...engine.tables import Customers
 from .domains import INDICATOR, baseline_library
 
 NETWORK = "CF-XAI-DS network"
@@ -52,7 +56,8 @@ class Contest:
         settings, network = search(self.playbook, self.training, self.validation, self.seed, trials)
         self._network(self.playbook, settings, watch=self._note)
         boosting = {"n_estimators": 1000, "max_depth": 3, "learning_rate": 0.05, "subsample": 0.8}
-        smooth = fit_smooth(self.playbook, self.training.customers, self.training.left)
+        smooth = fit_model(self.playbook.with_model("additive"), self.training)
+        assert isinstance(smooth, AdditiveModel)
         trained = [
             self._classic(make_pipeline(StandardScaler(), LogisticRegression(max_iter=2000))),
             self._classic(RandomForestClassifier(200, min_samples_leaf=5, random_state=self.seed)),

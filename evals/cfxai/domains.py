@@ -14,8 +14,8 @@ from sklearn.model_selection import train_test_split
 from ...catalog import CarreError, Category, Playbook
 from ...catalog.columns import BLANK
 from ...catalog.sample import is_synthetic
-from ...engine.risk.examples import Examples, examples_from
-from ...engine.tables.book import id_column
+from ...engine.risk import Examples, examples_from
+from ...engine.tables import id_column
 from ..harness import Findings, Run
 from ..harness.running import fingerprint
 

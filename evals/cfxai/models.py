@@ -7,12 +7,17 @@ import pandas as pd
 from scipy import stats
 
 from ...catalog import Playbook
-from ...engine.risk.examples import Examples
-from ...engine.risk.model import probability
-from ...engine.risk.quality import calibration
-from ...engine.risk.shapley import LogOdds, estimate_drivers, mean_outcomes
-from ...engine.risk.spreads import background_of, spreads_of
-from ...engine.tables.book import Customers
+from ...engine.risk import (
+    Examples,
+    LogOdds,
+    background_of,
+    calibration,
+    estimate_drivers,
+    mean_outcomes,
+    probability,
+    spreads_of,
+)
+from ...engine.tables import Customers
 from ..harness import Findings, Plot, Run, Series, Table
 from ..harness.statistics import word
 from ..report.calibration import calibration_plot

@@ -12,9 +12,9 @@ from sklearn.pipeline import Pipeline
 
 from ...catalog import Number
 from ...engine import Advisor
-from ...engine.recourse.options import lay_out
-from ...engine.risk.model import Floats
-from ...engine.tables.book import code_frame, code_target
+from ...engine.recourse import lay_out
+from ...engine.risk import Floats
+from ...engine.tables import code_frame, code_target
 from ..baselines import model_inputs
 from .domains import baseline_library
 

@@ -11,9 +11,9 @@ import pandas as pd
 
 from ...catalog import Number
 from ...engine import Advisor
-from ...engine.recourse.finder import Finder
-from ...engine.risk.model import Floats
-from ...engine.tables.book import Customers, code_frame
+from ...engine.recourse import Finder
+from ...engine.risk import Floats
+from ...engine.tables import Customers, code_frame
 from ..baselines import fit_pipeline, model_inputs
 from ..harness import Findings, Plot, Run, Series, Table
 from ..harness.statistics import mean, word

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ...catalog import CarreError
 from ...catalog.errors import quote
-from ...engine.files import home, write_text
+from ...engine.system import home, write_text
 from ..report import render_page
 from .nouns import FORMAT, Run
 

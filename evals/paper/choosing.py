@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...engine.offers.decision import NO_OFFER
+from ...engine.deciding import NO_OFFER
 from ..harness import Findings, Plot, Series, Table
 from ..harness.statistics import word
 from .cohort import DEPTH, Choices, Cohort, highest

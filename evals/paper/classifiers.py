@@ -10,7 +10,7 @@ from sklearn.ensemble import (
 )
 
 from ...engine import Quality
-from ...engine.tables.book import code_target
+from ...engine.tables import code_target
 from ..baselines import fit_pipeline, model_inputs
 from ..harness import Findings, Plot, Series, Table
 from .cohort import Cohort

@@ -8,8 +8,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ...catalog import Playbook
-from ...engine.offers.decision import NO_OFFER, Decision
-from ...engine.tables.book import Customers, code_frame
+from ...engine.deciding import NO_OFFER, Decision
+from ...engine.tables import Customers, code_frame
 from ..harness.statistics import Interval, mean_interval
 from ..suites.splits import Study
 

@@ -7,7 +7,7 @@ from time import perf_counter
 import numpy as np
 
 from ...catalog import Action, Playbook
-from ...engine.retrieval import ActionIndex
+from ...engine.deciding import ActionIndex
 from ..harness import Findings, Plot, Series, Table
 from .cohort import DEPTH, Cohort
 

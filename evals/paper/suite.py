@@ -6,8 +6,7 @@ import pandas as pd
 
 from ...catalog import CarreError, Playbook
 from ...catalog.sample import is_synthetic
-from ...engine.tables.book import id_column
-from ...engine.tables.lookup import Directory
+from ...engine.tables import Directory, id_column
 from ..harness import Findings, Run, Table
 from ..harness.running import fingerprint
 from ..suites.splits import Study

@@ -8,13 +8,10 @@ import pandas as pd
 
 from ...catalog import NO_ACTION, sample_customers
 from ...engine import Advisor, learn_from_campaign, plan_campaign
-from ...engine.campaigns.allocation import allocate
-from ...engine.campaigns.outlook import riskiest_first
-from ...engine.campaigns.problem import Choices, Problem, pick
-from ...engine.campaigns.results import join_plan
-from ...engine.effects.estimates import arm_effect
-from ...engine.risk.model import Floats
-from ...engine.tables.book import Customers, code_frame
+from ...engine.campaigns import Choices, Problem, allocate, join_plan, pick, riskiest_first
+from ...engine.effects import arm_effect
+from ...engine.risk import Floats
+from ...engine.tables import Customers, code_frame
 from ..harness import Findings, Plot, Run, Series, Table
 from ..harness.running import fingerprint
 from ..harness.statistics import mean, word

@@ -9,7 +9,7 @@ import pandas as pd
 
 from ...catalog import NO_ACTION, Playbook
 from ...engine import Advisor
-from ...engine.tables.book import code_frame
+from ...engine.tables import code_frame
 from ..harness import Findings, Run, Table
 from ..harness.running import fingerprint
 from .splits import Study

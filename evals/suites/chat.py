@@ -12,8 +12,8 @@ from ...agent.assist.conversation import Conversation
 from ...agent.assist.graph import agent_over
 from ...catalog import CarreError
 from ...engine import Advisor
-from ...engine.ledger.ledger import Ledger
-from ...engine.tables.text import Text
+from ...engine.ledger import Ledger
+from ...engine.tables import Text
 from ...tools import RetentionToolkit
 from ..harness import Case, Findings, Outcome, Plot, Record, Series, Table, Transcript
 from ..harness.statistics import mean, share_interval, word

@@ -8,9 +8,7 @@ import pandas as pd
 
 from ...catalog import CarreError, Category, Playbook
 from ...engine import FactChecker, read_table
-from ...engine.tables.book import require_headers
-from ...engine.tables.cells import as_ids
-from ...engine.tables.lookup import Directory
+from ...engine.tables import Directory, as_ids, require_headers
 from ..harness import Case, Findings, Outcome, Plot, Record, Series, Table, Transcript
 from ..harness.statistics import mean, share_interval, word
 

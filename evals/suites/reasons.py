@@ -9,7 +9,7 @@ from ...agent.chain.reasoning import read_reason, reason_request
 from ...agent.chain.variables import Profile
 from ...agent.models.failures import ProviderError
 from ...engine import Advisor
-from ...engine.prescription import ModelReason
+from ...engine.deciding import ModelReason
 from ...prompts import Prompt
 from ..harness import Case, Findings, Outcome, Plot, Record, Series, Table, Transcript
 from ..harness.statistics import mean, share_interval, word

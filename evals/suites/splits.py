@@ -7,9 +7,8 @@ import pandas as pd
 
 from ...catalog import CarreError, Playbook
 from ...engine import Advisor
-from ...engine.risk.examples import examples_from
-from ...engine.tables.book import code_target
-from ...engine.tables.cells import as_ids
+from ...engine.risk import examples_from
+from ...engine.tables import as_ids, code_target
 from ..harness import Case
 from ..harness.running import fingerprint
 

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from carre.catalog import CarreError, sample_customers
 from carre.engine import Advisor, Ledger, learn_from_campaign, plan_campaign
+from carre.engine.campaigns import start_campaign
 from carre.engine.campaigns.allocation import allocate
 from carre.engine.campaigns.report import report_campaign
 from carre.engine.desk import Desk
@@ -110,10 +111,10 @@ def test_the_do_not_contact_list_outlives_campaigns(advisor, book):
     ids = early["customerID"][early["action"] != "NONE"]
     ledger.do_not_contact.add(ids.str.lower())
     with pytest.raises(CarreError, match="now on the do-not-contact list"):
-        ledger.campaigns.start(early, TOMORROW, staff="a")
+        start_campaign(early, ledger, TOMORROW, staff="a")
     assert (plan_campaign(advisor, book, ledger=ledger).table["action"][ids.index] == "NONE").all()
     ledger.do_not_contact.remove(ids)
-    ledger.campaigns.start(early.sample(frac=1).reset_index(), TOMORROW, staff="a")
+    start_campaign(early.sample(frac=1).reset_index(), ledger, TOMORROW, staff="a")
     assert {*ids} < {*ledger.campaigns.placements()["customer_id"]}
     with pytest.raises(CarreError, match="list of ids"):
         plan_campaign(advisor, book, do_not_contact=book.head(3))
@@ -149,10 +150,10 @@ def test_a_campaign_through_the_ledger_and_the_desk(advisor, book, ledger_url):
     assert by_id.loc[saved["customer_id"], "left_out"] == "accepted an offer lately"
 
     rival = plan_campaign(advisor, book, 500, do_not_contact=[typed], seed=1).table
-    started = ledger.campaigns.start(table, TOMORROW, staff="a")
+    started = start_campaign(table, ledger, TOMORROW, staff="a")
     for plan, said in [(table, "already been started"), (rival, "already in the running")]:
         with pytest.raises(CarreError, match=said):
-            ledger.campaigns.start(plan, TOMORROW, staff="a")
+            start_campaign(plan, ledger, TOMORROW, staff="a")
     assert ledger.campaigns.all() == [started]
     assert plan_campaign(advisor, book, **options).table["arm"].isna().all()
 

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from carre.engine import retrieval
-from carre.engine.retrieval import ActionIndex
+from carre.engine.deciding.retrieval import ActionIndex
 
 pytestmark = pytest.mark.downloads
 

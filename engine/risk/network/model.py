@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ....catalog.columns import BLANK
-from ...tables.book import Customers, select, size_of
+from ...tables import Customers, select, size_of
 from ..model import Floats, RiskModel, Stored, impute, probability
 from ..shapley import estimate_drivers
 from .features import Features

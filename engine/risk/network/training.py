@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 
 from ....catalog import Category, Number, Playbook
-from ...tables.book import Customers
+from ...tables import Customers
 from ..examples import Examples, typical
 from ..model import Floats
 from ..spreads import background_of, spreads_of

@@ -5,16 +5,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
-from numpy.typing import NDArray
 from pydantic import BaseModel
 
-from ..catalog import NO_ACTION, NetValue, Playbook
-from ..catalog.sample import is_synthetic
-from .advisor import Advisor
-from .offers.simulation import Evidence
+from ...catalog import NO_ACTION, NetValue, Playbook
+from ...catalog.sample import is_synthetic
+from ..advisor import Advisor
+from ..deciding import Evidence, is_current
 
 _MOST_PROBLEMS = 5
 _PROBLEMS_A_PART = 100
@@ -60,13 +58,6 @@ class Summary(BaseModel, frozen=True):
     """Whether the customers, or those that the advisor was fitted on, were generated."""
     problems: dict[str, int]
     """The commonest problems, and how many rows have each."""
-
-
-def is_current(prescriptions: pd.DataFrame) -> NDArray[np.bool_]:
-    """Tell which rows belong in totals and call lists: trusted, and not thought to have left."""
-    trusted = prescriptions["problem"].isna()
-    left = prescriptions.get("already_left", trusted & False)
-    return (trusted & ~left.fillna(True)).to_numpy(bool)
 
 
 def summarise(prescriptions: pd.DataFrame, advisor: Advisor) -> Summary:

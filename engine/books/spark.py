@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 import pandas as pd
 import pyarrow as pa
 
-from ..catalog import CarreError
-from .advisor import Advisor
-from .stages import Candidates
-from .tables.book import find_header, require_headers
+from ...catalog import CarreError
+from ..advisor import Advisor
+from ..deciding import Candidates
+from ..tables import find_header, require_headers
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame

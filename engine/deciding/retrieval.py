@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..catalog import Action, CarreError, Category, Column, Playbook
-from ..catalog.templates import fill, places
-from .tables.book import Customers, Mask, distinct_rows, size_of
+from ...catalog import Action, CarreError, Category, Column, Playbook
+from ...catalog.templates import fill, places
+from ..tables import Customers, Mask, distinct_rows, size_of
 
 _MOST_REMEMBERED = 50_000
 # More than two similarities can differ by.

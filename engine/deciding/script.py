@@ -2,7 +2,7 @@
 
 from ...catalog import Action, Playbook
 from ...catalog.templates import NEW, fill
-from ..tables.book import Customers
+from ..tables import Customers
 
 
 def write_script(playbook: Playbook, action: Action, now: Customers, new: Customers) -> str | None:

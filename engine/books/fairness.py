@@ -6,10 +6,9 @@ import numpy as np
 import pandas as pd
 from pydantic import BaseModel
 
-from ..catalog import NO_ACTION, Category, Column, Playbook
-from .risk.separation import separation
-from .tables.book import code_frame, find_header
-from .tables.cells import code_column
+from ...catalog import NO_ACTION, Category, Column, Playbook
+from ..risk import separation
+from ..tables import code_column, code_frame, find_header
 
 _SMALLEST_GROUP = 20
 _STANDS_IN = 0.8

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from uuid import uuid4
 
-from ..catalog import CarreError
+from ...catalog import CarreError
 
 
 def home() -> Path:

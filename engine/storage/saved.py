@@ -7,15 +7,19 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
 
-from ..catalog import CarreError, Playbook
-from .files import write_text
-from .offers.measurement import Measurement
-from .risk.additive import AdditiveModel
-from .risk.boosted import BoostedModel
-from .risk.model import RiskModel
-from .risk.network.model import Network
-from .risk.spreads import Spread, background_of
-from .risk.supplied import Classifier, SuppliedModel
+from ...catalog import CarreError, Playbook
+from ..deciding import Measurement
+from ..risk import (
+    AdditiveModel,
+    BoostedModel,
+    Classifier,
+    Network,
+    RiskModel,
+    Spread,
+    SuppliedModel,
+    background_of,
+)
+from ..system import write_text
 
 FORMAT = 1
 FILE_NAME = "advisor.json"

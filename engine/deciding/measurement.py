@@ -8,9 +8,9 @@ import numpy as np
 
 from ...catalog import Category, Playbook
 from ...catalog.columns import Values
-from ..effects.response import Response
-from ..risk.model import Floats
-from ..tables.book import Customers, Mask
+from ..effects import Response
+from ..risk import Floats
+from ..tables import Customers, Mask
 
 _SLACK = 1e-7
 

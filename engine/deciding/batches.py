@@ -8,12 +8,12 @@ import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from ..catalog import NO_ACTION
-from .offers.decision import NO_OFFER
-from .offers.simulation import EVIDENCE_KINDS, Simulation
-from .parallel import spread
+from ...catalog import NO_ACTION
+from ..system import spread
+from ..tables import Book, Customers, select
+from .decision import NO_OFFER
+from .simulation import EVIDENCE_KINDS, Simulation
 from .stages import Candidates, Stages
-from .tables.book import Book, Customers, select
 
 Progress = Callable[[int], object]
 """Is told how many more rows are done."""
@@ -131,3 +131,10 @@ def labels_at(labels: Sequence[str], positions: NDArray[Any]) -> Any:
 
 def _text(array: pa.Array | pa.ChunkedArray) -> Any:
     return pd.array(array, dtype="str")  # pyright: ignore[reportArgumentType]
+
+
+def is_current(prescriptions: pd.DataFrame) -> NDArray[np.bool_]:
+    """Tell which rows belong in totals and call lists: trusted, and not thought to have left."""
+    trusted = prescriptions["problem"].isna()
+    left = prescriptions.get("already_left", trusted & False)
+    return (trusted & ~left.fillna(True)).to_numpy(bool)

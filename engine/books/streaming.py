@@ -10,19 +10,15 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ..catalog import Playbook
-from .advisor import Advisor
-from .batches import Progress
-from .parallel import in_order
-from .stages import Candidates
+from ...catalog import Playbook
+from ..advisor import Advisor
+from ..deciding import Candidates, Progress
+from ..system import in_order
+from ..tables import Mark, blank_columns, named_column, read_parts, refuse_an_input, table_writer
 from .summary import Summary, Tally
-from .tables.book import blank_columns, named_column
-from .tables.numbers import Mark
-from .tables.reading import read_parts
-from .tables.writing import refuse_an_input, table_writer
 
 if TYPE_CHECKING:
-    from .ledger.ledger import Ledger
+    from ..ledger import Ledger
 
 _MOST_NAMED = 100
 _SAMPLED_A_PART = 1_000

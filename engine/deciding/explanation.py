@@ -15,9 +15,9 @@ from numpy.typing import NDArray
 
 from ...catalog import Playbook, RiskDrop
 from ...catalog.spelling import join_words, percent
-from ..offers.decision import NO_OFFER, Decision
-from ..offers.simulation import EVIDENCE_KINDS, MEASURED, Evidence
-from ..tables.book import Customers, distinct_rows
+from ..tables import Customers, distinct_rows
+from .decision import NO_OFFER, Decision
+from .simulation import EVIDENCE_KINDS, MEASURED, Evidence
 
 _REMEMBERED = 1 << 16
 _TEXT = pa.large_string()

@@ -2,9 +2,9 @@
 
 from ...catalog import NetValue, Playbook
 from ...catalog.spelling import money, percent
-from ..offers.simulation import Evidence
-from ..prescription import Offer
-from ..recourse.answers import Route
+from ..recourse import Route
+from .prescription import Offer
+from .simulation import Evidence
 
 EVIDENCE: dict[Evidence, str] = {
     "assumed": "declared in the playbook",

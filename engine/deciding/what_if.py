@@ -7,12 +7,10 @@ from collections.abc import Mapping
 import numpy as np
 from pydantic import BaseModel
 
-from ...catalog import Action, CarreError, Number, Playbook
+from ...catalog import Action, AllOf, CarreError, Number, Playbook
 from ...catalog.errors import quote
-from ..reasons import AllOf
-from ..risk.model import RiskModel
-from ..tables.book import Customers
-from ..tables.cells import code_cell
+from ..risk import RiskModel
+from ..tables import Customers, code_cell
 from .simulation import EVIDENCE_KINDS, Evidence, Simulator
 
 _RELATIVE = re.compile(r"\s*([-+])\s*(.+?)\s*(%?)\s*")

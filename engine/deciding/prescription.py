@@ -4,8 +4,8 @@ from typing import Literal
 
 from pydantic import BaseModel, computed_field
 
-from ..catalog import NO_ACTION
-from .offers.simulation import Evidence
+from ...catalog import NO_ACTION
+from .simulation import Evidence
 
 MOST_SHOWN = 12
 

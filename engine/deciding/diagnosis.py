@@ -2,8 +2,8 @@
 
 from pydantic import BaseModel
 
+from ..tables import Customers
 from .stages import Stages
-from .tables.book import Customers
 
 _DRIVERS = 4
 

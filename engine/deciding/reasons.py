@@ -1,29 +1,10 @@
 """Gives each customer the first reason whose conditions all hold. It never sees an offer."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from numpy.typing import NDArray
 
-from ..catalog import Condition, Playbook
-from .tables.book import Customers, size_of
-
-
-class AllOf:
-    """Conditions made ready to run on coded customers."""
-
-    def __init__(self, conditions: Sequence[Condition], playbook: Playbook) -> None:
-        self._tests = [
-            (condition.column, condition.compile(playbook.column(condition.column)))
-            for condition in conditions
-        ]
-
-    def __call__(self, customers: Customers) -> NDArray[np.bool_] | bool:
-        """Tell for whom every condition holds. With no conditions, that is everyone."""
-        holds = True
-        for name, test in self._tests:
-            holds = test(customers[name]) if holds is True else holds & test(customers[name])
-        return holds
+from ...catalog import AllOf, Playbook
+from ..tables import Customers, size_of
 
 
 class ReasonRules:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from ..risk.model import Floats
+from ..risk import Floats
 from .simulation import Simulation
 
 NO_OFFER = -1

@@ -8,11 +8,10 @@ from typing import Any, Literal, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from ...catalog import NetValue, Playbook, RiskDrop
+from ...catalog import AllOf, NetValue, Playbook, RiskDrop
 from ...catalog.actions import Price
-from ..reasons import AllOf
-from ..risk.model import Floats, RiskModel
-from ..tables.book import Customers
+from ..risk import Floats, RiskModel
+from ..tables import Customers
 from .measurement import Measurement, Standing
 
 Evidence = Literal["assumed", "modelled", "measured"]

@@ -6,17 +6,17 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from ..catalog import NO_ACTION, CarreError, Playbook
-from .offers.decision import NO_OFFER, Decision
-from .offers.measurement import Measurement
-from .offers.simulation import EVIDENCE_KINDS, Simulator
+from ...catalog import NO_ACTION, CarreError, Playbook
+from ..risk import RiskModel
+from ..tables import Customers
+from .decision import NO_OFFER, Decision
+from .explanation import Explainer
+from .measurement import Measurement
 from .prescription import Offer, Prescription
 from .reasons import ReasonRules
 from .retrieval import ActionIndex
-from .risk.model import RiskModel
-from .tables.book import Customers
-from .wording.explanation import Explainer
-from .wording.script import write_script
+from .script import write_script
+from .simulation import EVIDENCE_KINDS, Simulator
 
 Candidates = Literal["all"] | int | Collection[str]
 """Every action, a number of them to retrieve, or their ids."""

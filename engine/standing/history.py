@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from ...catalog import Playbook
 
 if TYPE_CHECKING:
-    from ..ledger.ledger import Entry, Ledger
+    from ..ledger import Entry, Ledger
 
 
 def recent_outcomes(ledger: "Ledger", playbook: Playbook) -> dict[str, list["Entry"]]:

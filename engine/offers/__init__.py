@@ -1,1 +1,0 @@
-"""What each offer would do for each customer, and which one to make."""

@@ -1,0 +1,5 @@
+"""An advisor's saved form."""
+
+from .saved import SavedAdvisor, Training
+
+__all__ = ["SavedAdvisor", "Training"]

@@ -1,1 +1,0 @@
-"""The words for staff and for customers."""
