@@ -106,8 +106,13 @@ class RetentionToolkit(BaseToolkit):
             action=optional(action, "The offer. Leave it out, to be asked, if staff did not say."),
             whole_family=optional(bool, "They refuse every offer of this kind."),
         )
-        tools += [finding] * bool(playbook.levers)
-        return tools + [listing] * bool(self.desk.directory) + [recording] * bool(self.ledger)
+        if playbook.levers:
+            tools.append(finding)
+        if self.desk.directory:
+            tools.append(listing)
+        if self.ledger:
+            tools.append(recording)
+        return tools
 
     def _tool(self, answer: Callable[..., answers.Answer], **fields: Any) -> BaseTool:
         desk = self.desk

@@ -20,8 +20,8 @@ from .steps import Call, Pause, Steps
 
 _ATTEMPTS = 3
 _FIRST_WAIT = 0.5
-_FAILURES_BEFORE_A_REST = 16
-_REST = 30.0
+_FAILURES_TO_OPEN = 16
+_OPEN_SECONDS = 30.0
 _DEFAULT_DEADLINE = 60.0
 
 
@@ -39,8 +39,8 @@ class Usage:
 class ModelClient:
     """One chat model, shared by many threads or tasks.
 
-    After a refused key, a spent quota or many failures in a row, it rests: calls fail at once for
-    a while, so that a provider's outage does not cost a timeout for every customer.
+    After a refused key, a spent quota or many failures in a row, its circuit breaker opens:
+    calls fail at once for a while, so that an outage does not cost a timeout for every customer.
 
     Args:
         model: A chat model, or `provider:name`.
@@ -55,8 +55,8 @@ class ModelClient:
         self.usage = Usage()
         self._cache = None if cache is None else ReplyCache(Path(cache))
         self._lock = Lock()
-        self._failures, self._resting_until = 0, 0.0
-        self._rest_error: Callable[[], Exception] = Exception
+        self._failures, self._open_until = 0, 0.0
+        self._circuit_error: Callable[[], Exception] = Exception
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -112,7 +112,7 @@ class ModelClient:
         options = options | ({"stream": False} if getattr(self.model, "streaming", False) else {})
         attempt = 0
         while True:
-            self._check_ready()
+            self._check_circuit()
             start, attempt = time.perf_counter(), attempt + 1
             try:
                 message = yield Call(self.model, messages, options, deadline)
@@ -128,28 +128,28 @@ class ModelClient:
             backoff = _FIRST_WAIT * 2 ** (attempt - 1) * uniform(0.75, 1.25)
             yield Pause(backoff if failure.wait is None else failure.wait)
 
-    def _check_ready(self) -> None:
-        if time.monotonic() < self._resting_until:
+    def _check_circuit(self) -> None:
+        if time.monotonic() < self._open_until:
             self._count(failed=1)
-            raise self._rest_error()
+            raise self._circuit_error()
 
-    def _rest(self, seconds: float, error: Callable[[], Exception]) -> None:
-        self._rest_error, self._resting_until = error, time.monotonic() + seconds
+    def _open_circuit(self, seconds: float, error: Callable[[], Exception]) -> None:
+        self._circuit_error, self._open_until = error, time.monotonic() + seconds
 
     def _classify(self, error: Exception) -> Failure:
         try:
             return classify(error, self.name)
         except ModelSetupError as broken:
-            self._rest(_REST, partial(ModelSetupError, str(broken)))
+            self._open_circuit(_OPEN_SECONDS, partial(ModelSetupError, str(broken)))
             raise
 
     def _give_up(self, failure: Failure) -> ProviderError:
         with self._lock:
             self.usage.failed += 1
             self._failures += 1
-            if failure.spent or self._failures >= _FAILURES_BEFORE_A_REST:
-                seconds = max(failure.wait or 0, LONGEST_WAIT) if failure.spent else _REST
-                self._rest(seconds, partial(ProviderError, failure.cause))
+            if failure.spent or self._failures >= _FAILURES_TO_OPEN:
+                seconds = max(failure.wait or 0, LONGEST_WAIT) if failure.spent else _OPEN_SECONDS
+                self._open_circuit(seconds, partial(ProviderError, failure.cause))
         return ProviderError(failure.cause, refused=failure.refused)
 
     def _count(self, **amounts: int) -> None:

@@ -36,10 +36,8 @@ class Intents:
             TfidfVectorizer(token_pattern=r"\S+", ngram_range=(1, 2), sublinear_tf=True),
             TfidfVectorizer(analyzer="char_wb", ngram_range=(2, 5), sublinear_tf=True, min_df=2),
         )
-        # Large features make the penalty weak, by a means that every scikit-learn spells alike.
-        features.transformer_weights = {name: 20**0.5 for name, _ in features.transformer_list}
         self._model = make_pipeline(
-            features, LogisticRegression(solver="saga", tol=0.01, random_state=0)
+            features, LogisticRegression(C=20, solver="saga", tol=0.01, random_state=0)
         )
         self._model.fit([_padded(words) for words in shapes], labels)
 

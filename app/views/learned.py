@@ -11,7 +11,9 @@ from .text import footnotes, panel, points, table
 def learned_view(before: Advisor, after: Advisor, frame: pd.DataFrame) -> RenderableType:
     """Show each measured offer's effect, as it was and as it is now."""
     weights = {
-        a: 1 - d**2 for m in after.measurements for a, d in zip(m.actions, m.doubt, strict=True)
+        a: 1 - d**2
+        for m in after.measurements
+        for a, d in zip(m.actions, m.relative_sd, strict=True)
     }
     rows = [
         (
@@ -28,7 +30,7 @@ def learned_view(before: Advisor, after: Advisor, frame: pd.DataFrame) -> Render
         footnotes(
             ["measured"],
             "Both drops are means for each offer made. Others keep their figures.",
-            "Settled is the share of the doubt that campaigns have removed.",
+            "Settled is the share of the variance that campaigns have removed.",
             "Where it is low, the drop is still mostly the earlier figure.",
         ),
     ]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rich.console import Group, RenderableType
 
 from ...evals.harness import Run
-from ...evals.harness.comparing import Change, Comparison
+from ...evals.harness.comparing import ChangedCase, Comparison
 from ...evals.harness.statistics import word
 from .findings import findings_view
 from .text import panel, plain, table
@@ -65,7 +65,7 @@ def comparison_view(found: Comparison, a: Run, b: Run) -> RenderableType:
     return panel(f"{a.suite}: B against A", parts, synthetic=a.synthetic)
 
 
-def _changes(title: str, changes: list[Change]) -> RenderableType | None:
+def _changes(title: str, changes: list[ChangedCase]) -> RenderableType | None:
     rows = [
         (each.case, each.group, each.before[:_LONGEST_ANSWER], each.after[:_LONGEST_ANSWER])
         for each in changes[:_MOST_CHANGES]

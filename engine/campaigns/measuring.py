@@ -7,7 +7,7 @@ import pandas as pd
 
 from ...catalog import CarreError
 from ..advisor import Advisor
-from ..deciding import MEASURED, Measurement, Reach, simulation_of_book
+from ..deciding import MEASURED, Measurement, Support, simulation_of_book
 from ..effects import CONTROL, Prior, Response, check_balance, learn_response
 from ..tables import code_frame, select
 from .planning import require_money
@@ -53,13 +53,15 @@ def learn_from_campaign(
 
     actions = [playbook.action(each) for each in experiment.arms[1:]]
     positions = [*map(playbook.position, experiment.arms[1:])]
-    doubts = {
-        a: d for each in advisor.measurements for a, d in zip(each.actions, each.doubt, strict=True)
+    earlier_sd = {
+        a: d
+        for each in advisor.measurements
+        for a, d in zip(each.actions, each.relative_sd, strict=True)
     }
     before = simulator(experiment.customers)
-    doubt = np.array([doubts.get(action.id, 1.0) for action in actions])
-    response, doubt = learn_response(
-        experiment, Prior(simulator.effects(before)[positions].T, before.risk, doubt)
+    relative_sd = np.array([earlier_sd.get(action.id, 1.0) for action in actions])
+    response, relative_sd = learn_response(
+        experiment, Prior(simulator.effects(before)[positions].T, before.risk, relative_sd)
     )
 
     sizes = [min(map(np.count_nonzero, experiment.weights(at + 1))) for at in range(len(actions))]
@@ -74,12 +76,12 @@ def learn_from_campaign(
         [actions[at].id for at in kept],
         Response(response.groups, response.shifts[:, kept], response.scales[:, kept]),
         [
-            Reach.around(
+            Support.around(
                 playbook, select(experiment.customers, possible[at]), views[at][:, possible[at]]
             )
             for at in kept
         ],
-        doubt[kept].tolist(),
+        relative_sd[kept].tolist(),
         price,
     )
     return Advisor(playbook, advisor.model, advisor.training, (*advisor.measurements, measurement))

@@ -12,7 +12,7 @@ from .batches import (
 from .decision import NO_OFFER, Decision
 from .diagnosis import Diagnosis, Driver, diagnose
 from .figures import EVIDENCE, ILLUSTRATIVE, ROUTE_CAVEAT, word_effect, word_offer, word_route
-from .measurement import Measurement, Reach
+from .measurement import Measurement, Support
 from .prescription import ModelReason, Offer, Placement, Prescription
 from .retrieval import ActionIndex, embed
 from .simulation import EVIDENCE_KINDS, MEASURED, Evidence
@@ -38,8 +38,8 @@ __all__ = [
     "Placement",
     "Prescription",
     "Progress",
-    "Reach",
     "Stages",
+    "Support",
     "WhatIf",
     "diagnose",
     "embed",

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Self
+from typing import Annotated, Self
 
 import numpy as np
+from pydantic import ConfigDict, Field
 
 from ...catalog import Category, Playbook
 from ...catalog.columns import Values
@@ -16,7 +17,7 @@ _SLACK = 1e-7
 
 
 @dataclass(frozen=True)
-class Standing:
+class Prospects:
     """How a planner sees customers, with a row per action where there are two axes."""
 
     risk: Floats
@@ -40,7 +41,7 @@ class Standing:
 
 
 @dataclass(frozen=True)
-class Reach:
+class Support:
     """The smallest box around the customers who could have been assigned one action."""
 
     values: dict[str, list[float]]
@@ -87,16 +88,18 @@ class Reach:
 class Measurement:
     """Updates the effect per offer made of some actions. The lists have an item for each."""
 
+    __pydantic_config__ = ConfigDict(serialize_by_alias=True)
+
     campaign: str
     actions: list[str]
     response: Response
-    reaches: list[Reach]
-    doubt: list[float]
-    """The share of the first doubt about each action's effect that is left."""
+    reaches: list[Support]
+    relative_sd: Annotated[list[float], Field(alias="doubt")]
+    """Each effect's posterior standard deviation, as a share of its first prior's."""
     price: float
     """About what the campaign's last unit of budget earned."""
 
-    def compile(self, playbook: Playbook) -> Callable[[Customers, Standing, Floats], Mask]:
+    def compile(self, playbook: Playbook) -> Callable[[Customers, Prospects, Floats], Mask]:
         """Give the function that updates effects per offer in place, and tells which it updated."""
         positions = [*map(playbook.position, self.actions)]
         respond, reaches = (
@@ -104,15 +107,15 @@ class Measurement:
             [r.compile(playbook) for r in self.reaches],
         )
 
-        def update(customers: Customers, standing: Standing, effects: Floats) -> Mask:
+        def update(customers: Customers, prospects: Prospects, effects: Floats) -> Mask:
             covered = np.zeros(effects.shape, bool)
-            views = standing.views(positions, self.price)
+            views = prospects.views(positions, self.price)
             covered[positions] = [
                 holds(customers, each) for holds, each in zip(reaches, views, strict=True)
             ]
-            covered &= standing.eligible
+            covered &= prospects.eligible
             learned = respond(customers, effects[positions].T).T.clip(
-                standing.risk - 1, standing.risk
+                prospects.risk - 1, prospects.risk
             )
             effects[positions] = np.where(covered[positions], learned, effects[positions])
             return covered

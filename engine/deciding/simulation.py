@@ -12,7 +12,7 @@ from ...catalog import AllOf, NetValue, Playbook, RiskDrop
 from ...catalog.actions import Price
 from ..risk import Floats, RiskModel
 from ..tables import Customers
-from .measurement import Measurement, Standing
+from .measurement import Measurement, Prospects
 
 Evidence = Literal["assumed", "modelled", "measured"]
 EVIDENCE_KINDS: tuple[Evidence, ...] = get_args(Evidence)
@@ -20,7 +20,7 @@ ASSUMED, MODELLED, MEASURED = range(3)
 
 
 @dataclass(frozen=True)
-class Simulation(Standing):
+class Simulation(Prospects):
     """Outcomes with a row per action and a column per customer. `risk` has only the columns."""
 
     risk_drop: Floats
@@ -78,7 +78,7 @@ class Simulator:
         effects = drop * self.acceptance
         cost, score = self.net_value(customers, risk, effects)
         for update in self._updates:
-            measured = update(customers, Standing(risk, eligible, cost, score), effects)
+            measured = update(customers, Prospects(risk, eligible, cost, score), effects)
             drop, evidence = (
                 np.where(measured, effects, drop),
                 np.where(measured, MEASURED, evidence),

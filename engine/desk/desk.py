@@ -67,9 +67,11 @@ class Desk:
 
         An offer that a running campaign has assigned comes first, for as long as it is open.
         """
-        return self._consult(customer_id, declined)(**options)
+        return self._adviser_for(customer_id, declined)(**options)
 
-    def _consult(self, customer_id: str, declined: Collection[str]) -> Callable[..., Prescription]:
+    def _adviser_for(
+        self, customer_id: str, declined: Collection[str]
+    ) -> Callable[..., Prescription]:
         """Read a customer and the ledger once, for any number of prescriptions."""
         known_as, record = self.find(customer_id)
         without = [*declined, *self.settled(known_as)]
@@ -96,7 +98,7 @@ class Desk:
         A caller gets the first open offer whatever their risk. Offers of the `family` that
         answers their concern come first.
         """
-        advise = self._consult(customer_id, declined)
+        advise = self._adviser_for(customer_id, declined)
         best = advise(candidates="all")
         offers = sorted(
             best.offers,

@@ -22,7 +22,7 @@ _SWEEPS = 8
 _UNKNOWN_SHIFT = 1.0
 _SHIFT, _SCALE = 0.004, 0.7
 # The earlier figures are about right, or they are not, at even odds. The data say which.
-_DOUBTS = (0.15, 1.0)
+_PRIOR_WIDTHS = (0.15, 1.0)
 _SHARED = 0.3
 _GROUP_SHIFT, _GROUP_SCALE = 0.04, 0.6
 _CHANCE_OF_A_DIFFERENCE = 0.5
@@ -35,14 +35,14 @@ class Prior:
     effects: Floats
     """With a row per customer and a column per arm."""
     risk: Floats
-    doubt: Floats
-    """For each arm, the share of the usual doubt that earlier experiments have left."""
+    relative_sd: Floats
+    """For each arm, the prior standard deviation, as a share of the usual one."""
 
 
 def learn_response(
     experiment: Experiment, prior: Prior | None = None, seed: int = 0
 ) -> tuple[Response, Floats]:
-    """Give the response, and the doubt that remains about each arm."""
+    """Give the response, and each arm's posterior standard deviation as a share of the prior's."""
     groups = groups_in(experiment.features, experiment.customers)
     columns = {column.name: column for column in experiment.features}
     design = membership(groups, columns)(experiment.customers, len(experiment.got))
@@ -55,13 +55,13 @@ def learn_response(
     noise = (expected * (1 - expected) * experiment.chances).sum(axis=1).clip(min=0.005)
     fit = _Regression(design, earlier, experiment.chances[:, 1:], noise)
     if prior:
-        doubt = np.r_[prior.doubt, prior.doubt.mean() * _SHARED]
-        spread = np.r_[_SHIFT * doubt, _SCALE * doubt]
+        relative_sd = np.r_[prior.relative_sd, prior.relative_sd.mean() * _SHARED]
+        spread = np.r_[_SHIFT * relative_sd, _SCALE * relative_sd]
     else:
         spread = np.r_[np.full(arms + 1, _UNKNOWN_SHIFT), np.full(arms + 1, _SCALE)]
     weights, remaining = fit.solve(scores[:, 1:] - scores[:, [CONTROL]] - earlier, spread)
-    doubt = (remaining / spread)[arms + 1 : -1] * (prior.doubt if prior else 1)
-    return Response(groups, *fit.by_arm(weights)), doubt
+    relative_sd = (remaining / spread)[arms + 1 : -1] * (prior.relative_sd if prior else 1)
+    return Response(groups, *fit.by_arm(weights)), relative_sd
 
 
 def _expected_outcomes(
@@ -116,25 +116,29 @@ class _Regression:
         """Give the posterior mean of the weights, and the standard deviation of the first row."""
         levels = np.zeros((len(spread), *self._shares.shape))
         levels[:, 0] = np.eye(len(spread))
-        precision = np.array([self._pull(self._effects(np.asarray(level)))[0] for level in levels])
-        covariances = np.array(
-            [np.linalg.inv(precision + np.diag((spread * x) ** -2)) for x in _DOUBTS]
+        precision = np.array(
+            [self._gradient(self._effects(np.asarray(level)))[0] for level in levels]
         )
-        simplicity = np.linalg.slogdet(covariances)[1] / 2 - len(spread) * np.log(_DOUBTS)
+        covariances = np.array(
+            [np.linalg.inv(precision + np.diag((spread * x) ** -2)) for x in _PRIOR_WIDTHS]
+        )
+        log_occam_factor = np.linalg.slogdet(covariances)[1] / 2 - len(spread) * np.log(
+            _PRIOR_WIDTHS
+        )
         parts = np.zeros((1 + _DIFFERENCES * bool(len(self._information)), *self._shares.shape))
         for at in [*range(len(parts))] * _SWEEPS + [0]:
             parts[at] = 0
-            pull = self._pull(scores - self._effects(parts.sum(axis=0)))
+            gradient = self._gradient(scores - self._effects(parts.sum(axis=0)))
             if at:
-                parts[at] = self._difference(pull)
+                parts[at] = self._difference(gradient)
             else:
-                means = covariances @ pull[0]
-                parts[at, 0] = _softmax(simplicity + means @ pull[0] / 2) @ means
+                means = covariances @ gradient[0]
+                parts[at, 0] = _softmax(log_occam_factor + means @ gradient[0] / 2) @ means
         return parts.sum(axis=0), np.sqrt(np.diag(covariances[-1]))
 
-    def _difference(self, pull: Floats) -> Floats:
+    def _difference(self, gradient: Floats) -> Floats:
         """Average over every group and direction that one difference might lie in, or none."""
-        evidence = (pull - self._shares * pull[0])[1:]
+        evidence = (gradient - self._shares * gradient[0])[1:]
         variance = 1 / (self._information + self._spread**-2)
         with np.errstate(divide="ignore"):
             support = (
@@ -149,7 +153,7 @@ class _Regression:
         shifts, scales = self.by_arm(weights)
         return self._design @ shifts + self._earlier * (self._design @ scales)
 
-    def _pull(self, errors: Floats) -> Floats:
+    def _gradient(self, errors: Floats) -> Floats:
         """Give the gradient of the log-likelihood in every weight."""
         centred = errors - (self._chances * errors).sum(axis=1, keepdims=True)
         return self._design.T @ self._along(self._chances * centred / self._noise[:, None])

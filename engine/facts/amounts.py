@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import permutations
 
 from ...catalog import Number
-from .case import Case, Finding, Terms
+from .case import Facts, Finding, Terms
 from .clauses import MODALS, Clause
 from .quantities import MONTHS, Kind, Quantity, quantities_in
 from .risks import risk_roles
@@ -36,7 +36,7 @@ _AHEAD = words("next another further coming every each within follow")
 _FEW_FIGURES = 8
 
 
-def check_amounts(clause: Clause, case: Case) -> Iterator[Finding]:
+def check_amounts(clause: Clause, case: Facts) -> Iterator[Finding]:
     """Give a finding for each quantity that measures something."""
     offers = case.offers(conditional=is_conditional(clause))
     for at, item in enumerate(clause.items):
@@ -53,7 +53,7 @@ class _Claim:
     quantity: Quantity
     clause: Clause
     at: int
-    case: Case
+    case: Facts
     offers: list[Terms]
 
     def measures_something(self) -> bool:

@@ -36,7 +36,7 @@ class Terms:
         )
 
 
-class Case:
+class Facts:
     """A coded customer, the offer that the text is about, and the figures that it may quote."""
 
     def __init__(

@@ -5,7 +5,7 @@ from pydantic import BaseModel, computed_field
 from ...catalog import NO_ACTION, Playbook
 from ..tables import Record, code_record
 from .amounts import check_amounts
-from .case import Case, Figures
+from .case import Facts, Figures
 from .clauses import Parser
 from .fit import check_fit
 from .levels import check_levels
@@ -77,7 +77,7 @@ class FactChecker:
             return Verdict(problems=[problem], faults=["too much text"], claims=0)
         offer = None if action in {None, NO_ACTION} else self.playbook.action(action or "")
         coded = code_record(customer, self.playbook).customers
-        case = Case(self.playbook, coded, offer, () if figures is None else figures)
+        case = Facts(self.playbook, coded, offer, () if figures is None else figures)
         findings = [
             (fault, finding.problem)
             for clause in self._parse(text)

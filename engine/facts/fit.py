@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from .case import Case, Finding
+from .case import Facts, Finding
 from .clauses import Clause
 
 _ANSWERING = re.compile(
@@ -11,7 +11,7 @@ _ANSWERING = re.compile(
 )
 
 
-def check_fit(clause: Clause, case: Case) -> Iterator[Finding]:
+def check_fit(clause: Clause, case: Facts) -> Iterator[Finding]:
     """Give a finding where an offer is said to address a reason that it has nothing to do with."""
     claims = [claim for claim in _ANSWERING.finditer(clause.text) if not claim[1]]
     if not claims or not case.offer or case.offer.action.family in case.reason.answered_by:

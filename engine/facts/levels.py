@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterator
 
-from .case import Case, Finding, Terms
+from .case import Facts, Finding, Terms
 from .clauses import Clause
 from .stance import Stance, is_conditional, is_supposed, stance
 from .vocabulary import Meaning, Mention
 
 
-def check_levels(clause: Clause, case: Case) -> Iterator[Finding]:
+def check_levels(clause: Clause, case: Facts) -> Iterator[Finding]:
     """Give a finding for each mention that claims something."""
     mentions = {at: item for at, item in enumerate(clause.items) if isinstance(item, Mention)}
     for at, mention in mentions.items():
@@ -22,7 +22,7 @@ def check_levels(clause: Clause, case: Case) -> Iterator[Finding]:
                 yield finding
 
 
-def _judge(clause: Clause, at: int, text: str, meaning: Meaning, case: Case) -> Finding | None:
+def _judge(clause: Clause, at: int, text: str, meaning: Meaning, case: Facts) -> Finding | None:
     name, position = meaning.column.name, stance(clause, at)
     if position is Stance.OPEN or (meaning.only_if_denied and position is not Stance.DENIED):
         return None

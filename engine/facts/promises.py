@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ...catalog import Number
-from .case import Case, Finding, Terms
+from .case import Facts, Finding, Terms
 from .clauses import MENTION, QUANTITY, Clause
 from .stance import is_conditional
 from .tokens import stem, tokens
@@ -96,7 +96,7 @@ _WITHHELD = _any_of(
 _WITHDRAWN = re.compile(rf" {_gap(2)}(?:not|unavailable|unnecessary|threshold|elsewhere)\b")
 
 
-def check_promises(clause: Clause, case: Case) -> Iterator[Finding]:
+def check_promises(clause: Clause, case: Facts) -> Iterator[Finding]:
     """Give a finding for each benefit or outcome that the clause holds out."""
     text, offers = clause.text, case.offers(conditional=is_conditional(clause))
     for found in _GUARANTEE.finditer(text):
@@ -127,7 +127,7 @@ def _held_out(pattern: re.Pattern[str], text: str) -> Iterator[str]:
             yield found[0]
 
 
-def _cuts_a_price(terms: Terms, case: Case) -> bool:
+def _cuts_a_price(terms: Terms, case: Facts) -> bool:
     columns = ((case.playbook.column(name), new) for name, new in terms.new.items())
     lowers = (isinstance(c, Number) and c.is_money and new < case.now[c.name] for c, new in columns)
     return any(lowers) or bool(_PRICE_CUT.search(terms.wording.casefold()))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from .case import Case, Finding
+from .case import Facts, Finding
 from .clauses import MODALS, Clause
 from .stance import is_conditional
 from .tokens import words
@@ -33,7 +33,7 @@ _CALLED = {
 _NOT_LOW, _NOT_HIGH = 0.5, 0.1
 
 
-def risk_roles(clause: Clause, at: int, case: Case) -> list[float]:
+def risk_roles(clause: Clause, at: int, case: Facts) -> list[float]:
     """Give the percentages that a figure in this place may be."""
     assert case.risk is not None
     now, after = (100 * each for each in case.risk)
@@ -65,7 +65,7 @@ def _is_of_staying(clause: Clause, at: int) -> bool:
     return bool(_OF_STAYING.match(after) or is_about_staying)
 
 
-def check_risk(clause: Clause, case: Case) -> Iterator[Finding]:
+def check_risk(clause: Clause, case: Facts) -> Iterator[Finding]:
     """Give a finding where the risk is called low or high."""
     if case.risk is None or is_conditional(clause):
         return

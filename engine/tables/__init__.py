@@ -23,7 +23,7 @@ from .cells import as_ids, as_text, code_cell, code_column, dtype
 from .lookup import Directory, UnknownCustomerError, loose_id, loose_ids
 from .numbers import Mark
 from .reading import read_ids, read_parts, read_table
-from .text import Text
+from .text import TextFile
 from .writing import opener_for, refuse_an_input, restored, table_writer, write_table
 
 __all__ = [
@@ -33,7 +33,7 @@ __all__ = [
     "Mark",
     "Mask",
     "Record",
-    "Text",
+    "TextFile",
     "UnknownCustomerError",
     "already_left",
     "as_ids",

@@ -17,7 +17,7 @@ from ...catalog import CarreError
 from ...catalog.errors import quote
 from ...catalog.spelling import fold_name
 from .headers import HEAD_ROWS, Rows, header_row, is_total
-from .text import Text
+from .text import TextFile
 
 # The comma loses a tie, since it also turns up in titles and in numbers.
 _SEPARATORS = "\t;|,"
@@ -30,7 +30,7 @@ class Delimited:
     """A table in a text file. Every cell is read as text, so that ids keep their leading zeros."""
 
     def __init__(self, path: Path, expected: frozenset[str]) -> None:
-        self._text = Text(path)
+        self._text = TextFile(path)
         head = self._text.head
         self.separator = max(_SEPARATORS, key=lambda each: _regularity(_split(head, each)[0]))
         rows, starts = _split(head, self.separator)

@@ -15,7 +15,7 @@ from ...catalog.errors import quote, suggest
 from ...catalog.spelling import fold_name
 from .delimited import Delimited
 from .headers import Rows, header_row
-from .text import Text
+from .text import TextFile
 
 _Cell = tuple[int, int]
 
@@ -43,7 +43,7 @@ def open_table(path: Path, wanted: Wanted) -> tuple[Iterator[pd.DataFrame], str 
         case "xlsx" | "xlsm" | "xls" | "ods":
             return iter([_open_workbook(path, wanted.expected, wanted.sheet)]), None
         case "jsonl" | "ndjson":
-            return iter([_open_json_lines(Text(path).read())]), None
+            return iter([_open_json_lines(TextFile(path).read())]), None
         case "json" | "zip" as ending:
             raise CarreError(f"{ending} files are not read. Use CSV, XLSX, Parquet or JSON Lines.")
         case _:

@@ -11,7 +11,7 @@ from ...catalog.loading import encoding_of
 _BLOCK_BYTES = 1 << 20
 
 
-class Text:
+class TextFile:
     """A file's encoding and its first lines, found without holding all of it."""
 
     def __init__(self, path: Path) -> None:

@@ -1,19 +1,19 @@
 """The harness, in five nouns.
 
-A `Suite` has `Case`s. Attempting a case gives a `Record`. The records are summed up as
+A `Suite` has `Case`s. Each case gets an `Attempt`. The attempts are summed up as
 `Findings`, and all of it is saved as a `Run`.
 """
 
 from ..report import Findings, Plot, Series, Table
-from .nouns import Case, Outcome, Record, Run
+from .nouns import Attempt, Case, Grade, Run
 from .running import Suite, Transcript, run_suite
 
 __all__ = [
+    "Attempt",
     "Case",
     "Findings",
-    "Outcome",
+    "Grade",
     "Plot",
-    "Record",
     "Run",
     "Series",
     "Suite",

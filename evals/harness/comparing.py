@@ -15,7 +15,7 @@ SIGNIFICANCE = 0.05
 _SMALLEST_CHANGE = 0.5
 
 
-class Change(BaseModel, frozen=True):
+class ChangedCase(BaseModel, frozen=True):
     """A case whose score moved."""
 
     case: str
@@ -41,8 +41,8 @@ class Comparison(BaseModel, frozen=True):
     test: str
     p_value: float
     verdict: str
-    fixed: list[Change]
-    broken: list[Change]
+    fixed: list[ChangedCase]
+    broken: list[ChangedCase]
     by_group: dict[str, dict[str, int]]
 
 
@@ -68,9 +68,11 @@ def compare(a: Run, b: Run) -> Comparison:
         raise CarreError("The runs have fewer than two scored cases in common.")
     test, p_value = _test(scores, gains)
 
-    def changes(sign: int) -> list[Change]:
+    def changes(sign: int) -> list[ChangedCase]:
         return [
-            Change(case=first.case, group=first.group, before=first.answer, after=second.answer)
+            ChangedCase(
+                case=first.case, group=first.group, before=first.answer, after=second.answer
+            )
             for first, second, gain in pairs
             if sign * gain >= _SMALLEST_CHANGE
         ]

@@ -37,7 +37,7 @@ class Exchange(BaseModel, frozen=True):
     cached: bool = False
 
 
-class Outcome(BaseModel, frozen=True):
+class Grade(BaseModel, frozen=True):
     """What a suite made of one case."""
 
     score: float | None = None
@@ -49,7 +49,7 @@ class Outcome(BaseModel, frozen=True):
     """Why there is no score: a provider's failure, or a crash."""
 
 
-class Record(Outcome, frozen=True):
+class Attempt(Grade, frozen=True):
     """A case's outcome with all that was sent and received for it."""
 
     case: str
@@ -76,7 +76,7 @@ class Run(BaseModel, frozen=True):
     """A hash of the cases. Two runs can be compared only if it is the same."""
     synthetic: bool = False
     findings: Findings
-    records: list[Record] = []
+    records: list[Attempt] = []
 
     @property
     def errors(self) -> int:

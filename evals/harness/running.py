@@ -15,7 +15,7 @@ from ...agent.models.steps import run
 from ...catalog.sample import is_synthetic
 from ...prompts import Prompt
 from ..report import Findings
-from .nouns import Case, Exchange, Outcome, Record, Run
+from .nouns import Attempt, Case, Exchange, Grade, Run
 
 
 class Transcript:
@@ -58,11 +58,11 @@ class Suite(Protocol):
         """All that could change the result, apart from the cases."""
         ...
 
-    def attempt(self, case: Case, transcript: Transcript) -> Outcome:
+    def attempt(self, case: Case, transcript: Transcript) -> Grade:
         """Score one case."""
         ...
 
-    def summarise(self, records: list[Record]) -> Findings:
+    def summarise(self, records: list[Attempt]) -> Findings:
         """Sum the records up."""
         ...
 
@@ -82,17 +82,17 @@ def run_suite(
         ModelSetupError: At once, if a key or a model's name is wrong.
     """
 
-    def attempt(case: Case) -> Record:
+    def attempt(case: Case) -> Attempt:
         transcript = Transcript()
         try:
             outcome = suite.attempt(case, transcript)
         except ModelSetupError:
             raise
         except Exception as error:
-            outcome = Outcome(error=str(error) if isinstance(error, ProviderError) else repr(error))
+            outcome = Grade(error=str(error) if isinstance(error, ProviderError) else repr(error))
         if progress:
             progress(1)
-        return Record(
+        return Attempt(
             **dict(outcome), case=case.id, group=case.group, exchanges=transcript.exchanges
         )
 

@@ -13,9 +13,9 @@ from ...agent.assist.graph import agent_over
 from ...catalog import CarreError
 from ...engine import Advisor
 from ...engine.ledger import Ledger
-from ...engine.tables import Text
+from ...engine.tables import TextFile
 from ...tools import RetentionToolkit
-from ..harness import Case, Findings, Outcome, Plot, Record, Series, Table, Transcript
+from ..harness import Attempt, Case, Findings, Grade, Plot, Series, Table, Transcript
 from ..harness.statistics import mean, share_interval, word
 
 BUILT_IN_CASES = Path(__file__).parent.parent / "cases" / "chat.jsonl"
@@ -40,7 +40,7 @@ class _Conversation(BaseModel):
 def read_conversations(path: Path) -> list[Case]:
     """Read a conversation a line."""
     cases = []
-    for number, line in enumerate(Text(path).read().splitlines(), start=1):
+    for number, line in enumerate(TextFile(path).read().splitlines(), start=1):
         try:
             turns = _Conversation.model_validate_json(line).turns if line.strip() else []
         except ValidationError as error:
@@ -66,7 +66,7 @@ class ChatSuite:
         self.cases = cases
         self.settings = {"model": client or "built-in reader", "advisor": advisor.fingerprint}
 
-    def attempt(self, case: Case, transcript: Transcript) -> Outcome:
+    def attempt(self, case: Case, transcript: Transcript) -> Grade:
         """Score the share of a conversation's turns that are right."""
         conversation = Conversation(self._agent, "eval")
         turns = [
@@ -77,9 +77,9 @@ class ChatSuite:
             f"{each['user']} -> {', '.join(each['called']) or 'no tool'}" for each in turns
         )
         score = mean(each["right"] for each in turns if each["scored"])
-        return Outcome(score=score, answer=said, details={"turns": turns})
+        return Grade(score=score, answer=said, details={"turns": turns})
 
-    def summarise(self, records: list[Record]) -> Findings:
+    def summarise(self, records: list[Attempt]) -> Findings:
         """Sum up by turn."""
         played = [turn for record in records for turn in record.details.get("turns", ())]
         turns = [turn for turn in played if turn["scored"]]

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any
 
-from ..harness import Findings, Plot, Record, Series, Table
+from ..harness import Attempt, Findings, Plot, Series, Table
 from ..harness.statistics import krippendorff_alpha, mean, mean_interval, word
 from .judging import CRITERIA
 
@@ -15,7 +15,7 @@ _NOTICED = 0.5
 _PLANTS = {"falsehoods_noticed": "faithfulness", "wrong_reasons_noticed": "coherence"}
 
 
-def summarise_explanations(records: list[Record], judges: list[str]) -> Findings:
+def summarise_explanations(records: list[Attempt], judges: list[str]) -> Findings:
     """Give the findings for the records that have no error."""
     cases = [record.details for record in records]
     planned = [case for case in cases if "plan" in case]

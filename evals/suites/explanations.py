@@ -10,7 +10,7 @@ from ...agent.chain.explaining import explain_variables, figures
 from ...agent.models.failures import ProviderError
 from ...engine import Advisor, FactChecker, Prescription
 from ...prompts import Prompt
-from ..harness import Case, Findings, Outcome, Record, Transcript
+from ..harness import Attempt, Case, Findings, Grade, Transcript
 from ..harness.statistics import mean
 from .explanation_findings import summarise_explanations
 from .judging import CRITERIA, Judge
@@ -66,7 +66,7 @@ class ExplanationsSuite:
     def _checker(self) -> FactChecker:
         return FactChecker(self.advisor.playbook)
 
-    def attempt(self, case: Case, transcript: Transcript) -> Outcome:
+    def attempt(self, case: Case, transcript: Transcript) -> Grade:
         """Score the mean of the judges' grades or, with no judge, 1 for true claims only."""
         playbook, prescription = self.advisor.playbook, explainable(self.advisor, case)
         assert prescription is not None
@@ -100,9 +100,9 @@ class ExplanationsSuite:
         if case in self.cases[: self.planted]:
             details["planted"] = self._plant(case, text, variables, transcript)
         scores = [grade["score"] for each in grades.values() for grade in each.values()]
-        return Outcome(score=mean(scores) if grades else passed, answer=text, details=details)
+        return Grade(score=mean(scores) if grades else passed, answer=text, details=details)
 
-    def summarise(self, records: list[Record]) -> Findings:
+    def summarise(self, records: list[Attempt]) -> Findings:
         """Sum up each judge, their agreement, the fact check and the concordance."""
         return summarise_explanations([each for each in records if not each.error], [*self.judges])
 

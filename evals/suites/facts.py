@@ -9,7 +9,7 @@ import pandas as pd
 from ...catalog import CarreError, Category, Playbook
 from ...engine import FactChecker, read_table
 from ...engine.tables import Directory, as_ids, require_headers
-from ..harness import Case, Findings, Outcome, Plot, Record, Series, Table, Transcript
+from ..harness import Attempt, Case, Findings, Grade, Plot, Series, Table, Transcript
 from ..harness.statistics import mean, share_interval, word
 
 BUILT_IN_CASES = Path(__file__).parent.parent / "cases" / "claims.jsonl"
@@ -59,14 +59,14 @@ class FactsSuite:
         """The playbook."""
         return {"playbook": self.checker.playbook.name}
 
-    def attempt(self, case: Case, transcript: Transcript) -> Outcome:
+    def attempt(self, case: Case, transcript: Transcript) -> Grade:
         """Score 1 for passing a true text or failing a false one."""
         verdict = self.checker.check(**case.given)
         details = {"passed": verdict.ok, "problems": verdict.problems}
         is_right = verdict.ok == (case.group == _TRUE)
-        return Outcome(score=is_right, answer=case.given["text"], details=details)
+        return Grade(score=is_right, answer=case.given["text"], details=details)
 
-    def summarise(self, records: list[Record]) -> Findings:
+    def summarise(self, records: list[Attempt]) -> Findings:
         """Give the share of falsehoods caught, by kind, and of true texts rejected."""
         rejected: dict[str, list[bool]] = {}
         for record in records:

@@ -11,7 +11,7 @@ from ...agent.models.failures import ProviderError
 from ...engine import Advisor
 from ...engine.deciding import ModelReason
 from ...prompts import Prompt
-from ..harness import Case, Findings, Outcome, Plot, Record, Series, Table, Transcript
+from ..harness import Attempt, Case, Findings, Grade, Plot, Series, Table, Transcript
 from ..harness.statistics import mean, share_interval, word
 
 Depth = Literal["all"] | int
@@ -66,13 +66,13 @@ class ReasonsSuite:
             **self.options,
         }
 
-    def attempt(self, case: Case, transcript: Transcript) -> Outcome:
+    def attempt(self, case: Case, transcript: Transcript) -> Grade:
         """Score 1 for the rules' label, and 0 for any other or none."""
         answer = self.reasoner.answer(case.given, transcript)
         details = answer.model_dump(include={"label", "plan", "violations"})
-        return Outcome(score=answer.agrees, answer=answer.label or _NO_LABEL, details=details)
+        return Grade(score=answer.agrees, answer=answer.label or _NO_LABEL, details=details)
 
-    def summarise(self, records: list[Record]) -> Findings:
+    def summarise(self, records: list[Attempt]) -> Findings:
         """Give agreement, macro F1, violations and confusions, over the answered cases."""
         scored = [record for record in records if record.score is not None]
         labels = [reason.id for reason in self.reasoner.advisor.playbook.reasons]
@@ -101,7 +101,7 @@ class ReasonsSuite:
         )
 
 
-def _agreement(records: list[Record]) -> dict[str, Any]:
+def _agreement(records: list[Attempt]) -> dict[str, Any]:
     scores = [record.score or 0 for record in records]
     return {"n": len(scores), "agreement": mean(scores), "interval": share_interval(scores)}
 
