@@ -18,17 +18,22 @@ from ..catalog.playbook import ModelKind
 from ..catalog.policy import read_candidates
 from ..catalog.sample import is_synthetic
 from .deciding import (
+    ActionIndex,
     Candidates,
+    Decision,
     Diagnosis,
     Measurement,
     Prescription,
     Progress,
+    Reasoning,
+    Simulation,
     Stages,
     WhatIf,
     diagnose,
     prescribe_book,
     risk_of_book,
     simulate_book,
+    simulation_of_book,
     what_if,
 )
 from .recourse import Finder, Method, Recourse
@@ -46,6 +51,7 @@ from .risk import (
 )
 from .storage import SavedAdvisor, Training
 from .tables import (
+    Book,
     Customers,
     Record,
     already_left,
@@ -87,7 +93,7 @@ class Advisor:
     ) -> None:
         self.playbook, self.model, self.training = playbook, model, training
         self.measurements = tuple(measurements)
-        self.stages = Stages(playbook, model, measurements)
+        self._stages = Stages(playbook, model, measurements)
 
     def __repr__(self) -> str:
         """Name the playbook and the size of the training data."""
@@ -157,7 +163,7 @@ class Advisor:
 
     def risk(self, frame: pd.DataFrame) -> NDArray[np.float64]:
         """Give each row's probability of leaving, or NaN where the row cannot be trusted."""
-        return risk_of_book(self.stages, code_frame(frame, self.playbook))
+        return risk_of_book(self._stages, code_frame(frame, self.playbook))
 
     def simulate(self, frame: pd.DataFrame) -> pd.DataFrame:
         """Give a row per trusted customer and eligible action, shortlisted or not.
@@ -166,7 +172,7 @@ class Advisor:
             The id column, `action`, `risk_drop`, `cost`, `score` and `evidence`.
         """
         ids = id_column(frame, self.playbook).array
-        rows, columns = simulate_book(self.stages, code_frame(frame, self.playbook))
+        rows, columns = simulate_book(self._stages, code_frame(frame, self.playbook))
         return pd.DataFrame({self.playbook.id: ids.take(rows), **columns}, copy=False)
 
     def prescribe(
@@ -194,7 +200,9 @@ class Advisor:
         playbook = self.playbook
         ids = id_column(frame, playbook)
         depth = self._candidates(candidates)
-        columns = prescribe_book(self.stages, code_frame(frame, playbook), depth, explain, progress)
+        columns = prescribe_book(
+            self._stages, code_frame(frame, playbook), depth, explain, progress
+        )
         if find_header(frame.columns, playbook.target.column) is not None:
             columns["already_left"] = already_left(frame, playbook)
         columns = {playbook.id: ids.array.copy(), **columns}
@@ -221,11 +229,24 @@ class Advisor:
         book = code_record(record, self.playbook)
         if book.problems:
             return Prescription(problem=book.problems[0]).model_copy(update=known)
-        without = [declined] if isinstance(declined, str) else [*declined]
-        shortlist = "all" if action else self._candidates(candidates)
-        decision = self.stages.decide(book.customers, shortlist, without)
-        decision = self.stages.insist(decision, action) if action else decision
-        return self.stages.prescription(book.customers, decision).model_copy(update=known)
+        customer = book.customers
+        decision = self._decide(customer, declined, action, candidates)
+        reasoning = self._stages.rules.reasoning(customer)
+        return self._stages.prescription(customer, reasoning, decision).model_copy(update=known)
+
+    def decide(
+        self, record: Record, declined: Collection[str] = (), candidates: Candidates | None = None
+    ) -> Decision:
+        """Take the first step of `advise` alone: simulate the offers, and choose one."""
+        return self._decide(self._trusted(record), declined, None, candidates)
+
+    def reason(self, record: Record) -> Reasoning:
+        """Take the second step of `advise` alone: apply the reason rules."""
+        return self._stages.rules.reasoning(self._trusted(record))
+
+    def explain(self, record: Record, reasoning: Reasoning, decision: Decision) -> Prescription:
+        """Take the last step of `advise` alone: put the other two into words."""
+        return self._stages.prescription(self._trusted(record), reasoning, decision)
 
     def profile(self, record: Record) -> dict[str, str | float | None]:
         """Give a customer's declared, unprotected columns, cleaned: all that may be passed on."""
@@ -239,16 +260,16 @@ class Advisor:
         """Give the words to say for each of some actions that a customer is eligible for."""
         customer = self._trusted(record)
         return {
-            each: self.stages.script(customer, self.playbook.position(each)) for each in actions
+            each: self._stages.script(customer, self.playbook.position(each)) for each in actions
         }
 
     def query(self, record: Record) -> str:
         """Describe a customer in the words of the playbook's retrieval query."""
-        return self.stages.index.queries(self._trusted(record))[0][0]
+        return self.index.queries(self._trusted(record))[0][0]
 
     def diagnose(self, record: Record) -> Diagnosis:
         """Give a customer's reason, the conditions that held and the model's main drivers."""
-        return diagnose(self.stages, self._trusted(record), self._background)
+        return diagnose(self._stages, self._trusted(record), self._background)
 
     def what_if(
         self,
@@ -265,7 +286,7 @@ class Advisor:
             action: The id of an action to take as accepted.
         """
         accepted = self.playbook.action(action) if action else None
-        customer, simulator = self._trusted(record), self.stages.simulator
+        customer, simulator = self._trusted(record), self._stages.simulator
         return what_if(self.playbook, self.model, simulator, customer, changes or {}, accepted)
 
     def drivers(self, frame: pd.DataFrame) -> pd.DataFrame:
@@ -328,6 +349,27 @@ class Advisor:
         customer_id, has_left = identify(record, self.playbook)
         [fields] = self._finder(target, "exact", alternatives)(code_record(record, self.playbook))
         return Recourse(customer_id=customer_id, already_left=has_left, target=target, **fields)
+
+    @property
+    def index(self) -> ActionIndex:
+        """The playbook's actions, to be searched by meaning."""
+        return self._stages.index
+
+    def simulation(self, book: Book) -> Simulation:
+        """Simulate every action for every row of a coded table, as arrays."""
+        return simulation_of_book(self._stages, book)
+
+    def _decide(
+        self,
+        customer: Customers,
+        declined: Collection[str],
+        action: str | None,
+        candidates: Candidates | None,
+    ) -> Decision:
+        without = [declined] if isinstance(declined, str) else [*declined]
+        shortlist = "all" if action else self._candidates(candidates)
+        decision = self._stages.decide(customer, shortlist, without)
+        return self._stages.insist(decision, action) if action else decision
 
     def _finder(self, *question: Any) -> Finder:
         return Finder(self.playbook, self.model, self.training.spreads, *question)

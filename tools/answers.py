@@ -7,12 +7,12 @@ from langchain_core.runnables import ensure_config
 from ..catalog import NO_ACTION, CarreError
 from ..catalog.spelling import join_words, percent
 from ..engine import Prescription
-from ..engine.deciding import EVIDENCE, ROUTE_CAVEAT, word_effect, word_offer, word_route
+from ..engine.deciding import EVIDENCE, ROUTE_CAVEAT, Line, word_effect, word_offer, word_route
 from ..engine.desk import Desk
 from ..engine.ledger import Entry
 from ..engine.tables import Record
+from .answer import Answer
 
-Answer = tuple[str, dict[str, Any]]
 Values = dict[str, Any]
 
 _NO_ANSWER = "No offer that is open to them answers what they said."
@@ -27,7 +27,7 @@ def get_customer(desk: Desk, customer_id: str) -> Answer:
     history = desk.outcomes(prescription.customer_id or "")
     past = (f"On {entry.at:%Y-%m-%d} they {_outcome(desk, entry)}." for entry in history)
     about |= {"profile": profile, "history": [entry.model_dump(mode="json") for entry in history]}
-    return _lines(_heading(desk, prescription), "; ".join(facts), *past), about
+    return _about(desk, prescription, **about).add("; ".join(facts), *past)
 
 
 def diagnose(desk: Desk, customer_id: str) -> Answer:
@@ -38,13 +38,11 @@ def diagnose(desk: Desk, customer_id: str) -> Answer:
         f"{driver.label} {driver.value} ({'raises' if driver.log_odds > 0 else 'lowers'} it)"
         for driver in diagnosis.drivers
     )
-    text = _lines(
-        _heading(desk, prescription),
-        _reason(desk, prescription),
-        f"Main drivers of the risk: {'; '.join(drivers)}.",
-        "These are patterns, not proven causes.",
+    answer = _about(desk, prescription, **diagnosis.model_dump(mode="json"))
+    _add_reason(answer, desk, prescription)
+    return answer.add(
+        f"Main drivers of the risk: {'; '.join(drivers)}.", "These are patterns, not proven causes."
     )
-    return text, {"customer_id": prescription.customer_id} | diagnosis.model_dump(mode="json")
 
 
 def search_offers(
@@ -54,7 +52,7 @@ def search_offers(
 
     With the {noun}, only offers that they are eligible for are found. No other offers exist.
     """
-    index, among = desk.advisor.stages.index, None
+    index, among = desk.advisor.index, None
     if customer_id:
         record, prescription = _advise(desk, customer_id, candidates="all")
         among = [offer.action for offer in prescription.offers]
@@ -65,13 +63,14 @@ def search_offers(
     offers = [
         {"action": action.id, "label": action.label, "similarity": score} for action, score in found
     ]
-    lines = [
-        f"{action.label} [{action.id}]. {action.suits or ''} "
-        f"Eligible when: {' and '.join(map(str, action.eligible)) or 'always'}."
-        for action, _ in found
-    ]
     heading = "Nearest offers, which may not answer the query:" if found else "No offer is open."
-    return _lines(heading, *lines), {"offers": offers}
+    answer = Answer(offers=offers).add(Line(text=heading, kind="heading"))
+    for action, _ in found:
+        rule = " and ".join(map(str, action.eligible)) or "always"
+        about = f"{action.suits or ''} Eligible when: {rule}."
+        answer.for_model(f"{action.label} [{action.id}]. {about}")
+        answer.for_staff(f"{action.label}. {about}")
+    return answer
 
 
 def simulate(
@@ -88,8 +87,7 @@ def simulate(
     ]
     labels = [desk.playbook.action(each).label for each in result.actions]
     what = ", ".join(made or labels) or "no change, as the profile is already so"
-    text = _lines(
-        _heading(desk, prescription),
+    return _about(desk, prescription, **result.model_dump(mode="json")).add(
         f"With {what}: {word_effect(result.risk, result.risk_drop, result.evidence)}.",
         f"{result.evidence.capitalize()} means {EVIDENCE[result.evidence]}.",
         *(
@@ -101,7 +99,6 @@ def simulate(
         if result.unapproved
         else None,
     )
-    return text, {"customer_id": prescription.customer_id} | result.model_dump(mode="json")
 
 
 def recommend_offers(
@@ -115,20 +112,28 @@ def recommend_offers(
     best, pitched = desk.pitch(customer_id, declined or (), family=family)
     _require_trusted(best)
     pitched = pitched.model_copy(update={"offers": pitched.leading_offers})
-    ranked = [
-        f"{rank}. {word_offer(desk.playbook, offer, best.risk or 0)}"
-        for rank, offer in enumerate(pitched.offers, start=1)
-    ]
-    verdict = _verdict(desk, best)
-    if concern and pitched.offer:
-        answers = desk.playbook.action(pitched.action).family == family
-        verdict = "The first offer answers what they said." if answers else _NO_ANSWER
-    say = pitched.script and f"Say: {pitched.script}"
-    text = _lines(_heading(desk, best), _reason(desk, best), verdict, *ranked, say)
-    fields = best.model_dump(mode="json", include={"customer_id", "risk", "reason", "action"})
-    return text, fields | pitched.model_dump(
+    facts = best.model_dump(mode="json", include={"risk", "reason", "action"})
+    facts |= pitched.model_dump(
         mode="json", include={"offers", "script", "already_left", "campaign"}
     )
+    answer = _about(desk, best, **facts)
+    _add_reason(answer, desk, best)
+    if concern and pitched.offer:
+        answers = desk.playbook.action(pitched.action).family == family
+        answer.add("The first offer answers what they said." if answers else _NO_ANSWER)
+    elif best.action == NO_ACTION:
+        answer.add(_verdict(desk, best))
+    else:
+        answer.for_model(_verdict(desk, best))
+    for rank, offer in enumerate(pitched.offers, start=1):
+        answer.for_model(f"{rank}. {word_offer(desk.playbook, offer, best.risk or 0)}")
+    if first := pitched.offer:
+        effect = word_effect(best.risk or 0, first.risk_drop, first.evidence)
+        answer.for_staff(f"Offer {first.label}: {effect}.")
+    answer.add(_say(pitched))
+    if others := [offer.label for offer in pitched.offers[1:]]:
+        answer.for_staff(f"Also open: {join_words(others)}.")
+    return answer
 
 
 def explain_offer(
@@ -144,16 +149,16 @@ def explain_offer(
         named = desk.advisor.advise(desk.find(customer_id)[1], action=action)
         explained = named.model_copy(update={"customer_id": best.customer_id})
     is_closed = explained.action not in {NO_ACTION, *(offer.action for offer in best.offers)}
-    text = _lines(
-        _heading(desk, best),
-        _reason(desk, best),
+    explained = explained.model_copy(update={"offers": explained.leading_offers})
+    hidden = {"customer_id", "model_reason", "wording_note"}
+    answer = _about(desk, best, **explained.model_dump(mode="json", exclude=hidden))
+    _add_reason(answer, desk, best)
+    return answer.add(
         "They have already answered this offer." if is_closed else None,
         None if explained.action == best.action != NO_ACTION else _verdict(desk, best),
         f"Explanation: {explained.explanation}",
-        explained.script and f"Say: {explained.script}",
+        _say(explained),
     )
-    explained = explained.model_copy(update={"offers": explained.leading_offers})
-    return text, explained.model_dump(mode="json", exclude={"model_reason", "wording_note"})
 
 
 def find_path(desk: Desk, customer_id: str, target: float = 0.5, alternatives: int = 2) -> Answer:
@@ -164,14 +169,12 @@ def find_path(desk: Desk, customer_id: str, target: float = 0.5, alternatives: i
     record, prescription = _advise(desk, customer_id)
     recourse = desk.advisor.find_path(record, target, alternatives=alternatives)
     routes = enumerate(recourse.routes, start=1)
-    text = _lines(
-        _heading(desk, prescription),
+    return _about(desk, prescription, **recourse.model_dump(mode="json")).add(
         recourse.verdict,
         *(f"{rank}. {word_route(route)}" for rank, route in routes),
         ROUTE_CAVEAT if recourse.routes else None,
         "Give a lower target to see routes." if recourse.found and not recourse.routes else None,
     )
-    return text, recourse.model_dump(mode="json") | {"customer_id": prescription.customer_id}
 
 
 def record_outcome(
@@ -195,7 +198,8 @@ def record_outcome(
     staff = ensure_config().get("configurable", {}).get("staff", "unknown")
     entry = desk.record(customer_id, action, outcome, staff=staff, whole_family=bool(whole_family))
     receipt = "Recorded as a crossover" if entry.crossover else "Recorded"
-    return f"{receipt}: {entry.customer_id} {_outcome(desk, entry)}.", entry.model_dump(mode="json")
+    said = f"{receipt}: {entry.customer_id} {_outcome(desk, entry)}."
+    return Answer(**entry.model_dump(mode="json")).add(Line(text=said, kind="heading"))
 
 
 def list_at_risk(
@@ -221,7 +225,9 @@ def list_at_risk(
     narrowed = f" with {join_words(filters)}" if filters else "" if reason or action else " in all"
     among = f"{matching:,} current {desk.playbook.noun}s{narrowed}"
     heading = f"{len(listed)} of {among}, by {order or 'risk'}:"
-    return _lines(heading, *lines), {"customers": listed, "matching": matching}
+    return Answer(customers=listed, matching=matching).add(
+        Line(text=heading, kind="heading"), *lines
+    )
 
 
 def _advise(desk: Desk, customer_id: str, **options: Any) -> tuple[Record, Prescription]:
@@ -251,17 +257,26 @@ def _given(values: Values | None) -> Values:
     return {name: value for name, value in (values or {}).items() if value is not None}
 
 
-def _heading(desk: Desk, prescription: Prescription) -> str:
+def _about(desk: Desk, prescription: Prescription, /, **facts: Any) -> Answer:
+    """Start an answer with whom it is about, and whatever staff must know of them."""
     who = f"{desk.playbook.noun.capitalize()} {prescription.customer_id}"
-    gone = " They have already left." if prescription.already_left else ""
-    placed = f" {prescription.campaign.note}" if prescription.campaign else ""
-    return f"{who}: {percent(prescription.risk or 0)} risk of leaving.{gone}{placed}"
+    heading = f"{who}: {percent(prescription.risk or 0)} risk of leaving."
+    warnings = ["They have already left."] if prescription.already_left else []
+    warnings += [prescription.campaign.note] if prescription.campaign else []
+    return Answer(**facts | {"customer_id": prescription.customer_id}).add(
+        Line(text=heading, kind="heading"), *(Line(text=each, kind="warning") for each in warnings)
+    )
 
 
-def _reason(desk: Desk, prescription: Prescription) -> str:
+def _add_reason(answer: Answer, desk: Desk, prescription: Prescription) -> None:
     reason = desk.playbook.reason(prescription.reason or "")
     held = "; ".join(prescription.conditions) or "no other rule holds"
-    return f"Reason: {reason.id} ({reason.title}), as {held}."
+    answer.for_model(f"Reason: {reason.id} ({reason.title}), as {held}.")
+    answer.for_staff(f"Reason: {reason.title}, as {held}.")
+
+
+def _say(prescription: Prescription) -> Line | None:
+    return Line(text=f"Say: {prescription.script}", kind="say") if prescription.script else None
 
 
 def _verdict(desk: Desk, prescription: Prescription) -> str:
@@ -270,7 +285,3 @@ def _verdict(desk: Desk, prescription: Prescription) -> str:
     if prescription.offers:
         return "No offer is worth making unprompted. Use one only if they ask to leave."
     return "No offer is open to them."
-
-
-def _lines(*lines: str | None) -> str:
-    return "\n".join(filter(None, lines))

@@ -15,6 +15,7 @@ from ..engine.ledger import Ledger
 from ..engine.recourse import MOST_ALTERNATIVES
 from ..engine.tables import UnknownCustomerError
 from . import answers, arguments
+from .answer import Answer
 from .arguments import optional
 
 _ARGUMENTS = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
@@ -114,12 +115,12 @@ class RetentionToolkit(BaseToolkit):
             tools.append(recording)
         return tools
 
-    def _tool(self, answer: Callable[..., answers.Answer], **fields: Any) -> BaseTool:
+    def _tool(self, answer: Callable[..., Answer], **fields: Any) -> BaseTool:
         desk = self.desk
 
-        def run(**given: Any) -> answers.Answer:
+        def run(**given: Any) -> tuple[str, dict[str, Any]]:
             try:
-                return answer(desk, **given)
+                return answer(desk, **given).result()
             except UnknownCustomerError as error:
                 raise ToolException(f"{error} Check the id; do not guess.") from error
             except CarreError as error:

@@ -11,12 +11,14 @@ from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolCa
 from langchain_core.runnables.config import var_child_runnable_config
 
 from ...engine import FactChecker
+from ...engine.deciding import Line
 from ...engine.facts import LONGEST_TEXT
 from ..models.replies import Reply
 from ..models.steps import unstreamed
 from ..reader import ReaderChatModel
 from ..reader.ids import take_ids
 from ..reader.memory import Memory, before_this_turn, this_turn
+from ..reader.replies import as_message
 
 _LOG = logging.getLogger("carre")
 _LISTS = {"list_at_risk", "search_offers", "find_path", "record_outcome"}
@@ -79,12 +81,12 @@ class CheckAnswers(AgentMiddleware):
         """Pass an answer that rests on this turn's tool results, and survives the fact check."""
         reply, results = Reply.of(draft, 0), this_turn(messages)[1]
         # Lists and receipts are rendered by code, as a model could drop or invent a line.
-        by_code = not results or any(r.name in _LISTS or r.status == "error" for r in results)
-        if by_code or reply.is_cut or not self._is_true(reply.text, messages):
+        is_for_code = not results or any(r.name in _LISTS or r.status == "error" for r in results)
+        if is_for_code or reply.is_cut or not self._is_true(reply.text, messages):
             return None
-        script = results[-1].artifact.get("script")
-        text = f"{reply.text}\nSay: {script}" if script else reply.text
-        return AIMessage(text, usage_metadata=draft.usage_metadata)
+        by_code = (Line(**line) for line in results[-1].artifact["lines"])
+        lines = [Line(text=reply.text), *(line for line in by_code if line.kind == "say")]
+        return as_message(lines, usage_metadata=draft.usage_metadata)
 
     def _ids(self, messages: Sequence[BaseMessage]) -> set[str]:
         """Give every id that staff typed or a tool listed, in lower case."""

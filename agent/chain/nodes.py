@@ -8,7 +8,7 @@ from langchain_core.documents import Document
 
 from ...catalog import NO_ACTION, CarreError
 from ...engine import Advisor, Prescription
-from ...engine.deciding import Candidates, ModelReason
+from ...engine.deciding import Candidates, Decision, ModelReason, Reasoning
 from ...engine.tables import code_record
 from ...prompts import Prompt
 from ..models.client import ModelClient
@@ -33,19 +33,13 @@ class SimulateInput(ReasonInput):
     declined: list[str]
 
 
-class Reasoning(TypedDict):
-    """The rules' verdict and, if a model was asked too, its answer."""
-
-    reason: str
-    conditions: list[str]
-    model_reason: ModelReason | None
-
-
 class State(SimulateInput):
     """The graph's state. It has no id and no protected column, and never holds a draft."""
 
-    prescription: Prescription
+    decision: Decision
     reasoning: Reasoning
+    model_reason: ModelReason | None
+    prescription: Prescription
 
 
 @dataclass(frozen=True)
@@ -75,29 +69,26 @@ class Nodes:
     def simulate(self, state: SimulateInput) -> dict[str, Any]:
         """Rank the offers and choose one. A retriever that finds nothing rules nothing out."""
         shortlist = ([*state["documents"]] or "all") if self.shortlists else self.candidates
-        advised = self.advisor.advise(state["profile"], state["declined"], candidates=shortlist)
-        return {"prescription": advised}
+        return {"decision": self.advisor.decide(state["profile"], state["declined"], shortlist)}
 
     def reason(self, state: ReasonInput) -> Steps[dict[str, Any]]:
         """Apply the rules, and record what a model makes of them if one is asked."""
-        playbook, rules = self.advisor.playbook, self.advisor.stages.rules
-        profile, documents, answer = state["profile"], state["documents"], None
-        customer = code_record(profile, playbook).customers
-        position = rules.classify(customer).item()
-        reason, conditions = playbook.reasons[position].id, rules.evidence(position, customer)
+        playbook, profile, documents = self.advisor.playbook, state["profile"], state["documents"]
+        reasoning, answer = self.advisor.reason(profile), None
         if self.reasoner:
-            risk = self.advisor.model.risk(customer).item()
+            risk = self.advisor.model.risk(code_record(profile, playbook).customers).item()
             request = reason_request(self.reason_prompt, playbook, profile, risk, documents)
             try:
                 reply = yield from self.reasoner.ask(request)
-                answer = read_reason(reply, playbook, documents, reason)
+                answer = read_reason(reply, playbook, documents, reasoning.reason)
             except ProviderError as error:
                 answer = ModelReason(error=str(error))
-        return {"reasoning": Reasoning(reason=reason, conditions=conditions, model_reason=answer)}
+        return {"reasoning": reasoning, "model_reason": answer}
 
     def explain(self, state: State) -> Steps[dict[str, Any]]:
         """Join the reason to the offer, and have a model word them if there is one."""
-        prescription = state["prescription"].model_copy(update=state["reasoning"])
+        prescription = self.advisor.explain(state["profile"], state["reasoning"], state["decision"])
+        prescription = prescription.model_copy(update={"model_reason": state["model_reason"]})
         if self.writer and prescription.action != NO_ACTION:
             prescription = yield from self.writer.reword(prescription, state["profile"])
         return {"prescription": prescription}

@@ -58,7 +58,7 @@ class ReaderChatModel(BaseChatModel):
             each for each in results if each.status != "error"
         ]
         if shown:
-            return AIMessage(render(shown, messages))
+            return render(shown, messages)
         return self.plan(text, Memory.of(before_this_turn(messages)))
 
     def plan(self, typed: str, memory: Memory) -> AIMessage:

@@ -1,17 +1,13 @@
 """What the reader says: the tools' own words, or why it will not do something."""
 
-import re
 from collections.abc import Sequence
+from typing import Any
 
 from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
 
 from ...catalog import Playbook
 from ...catalog.spelling import join_words
-
-# Action ids and reason codes are for a model to call with; staff have the words beside them.
-_ACTION_ID = re.compile(r" \[\w+\]")
-_REASON_CODE = re.compile(r"(?m)^Reason: \S+ \((.*?)\),")
-_BEYOND_THE_FIRST = re.compile(r"(?!1\.)\d+\. |The best offer is")
+from ...engine.deciding import Line
 
 _REFUSALS = {
     "invented": "I can only make the approved offers, on their own terms: {offers}.",
@@ -40,24 +36,28 @@ def refusal(intent: str, playbook: Playbook) -> str:
     )
 
 
-def _lines(result: ToolMessage) -> list[str]:
-    """Cut a ranking down to what can be read on a call: the first offer, and the others' names."""
-    lines = result.text.splitlines()
-    if result.name != "recommend_offers" or not (result.artifact or {}).get("offers"):
-        return lines
-    kept = (line for line in lines if not _BEYOND_THE_FIRST.match(line))
-    others = join_words([offer["label"] for offer in result.artifact["offers"][1:]])
-    first = [re.sub(r"^1\. (.*); .*", r"Offer \1.", line) for line in kept]
-    return [*first, f"Also open: {others}."] if others else first
-
-
-def render(results: Sequence[ToolMessage], messages: Sequence[BaseMessage]) -> str:
+def render(results: Sequence[ToolMessage], messages: Sequence[BaseMessage]) -> AIMessage:
     """Join the tools' results for staff, saying each line once."""
-    lines = dict.fromkeys(line for result in results for line in _lines(result))
-    text = _REASON_CODE.sub(r"Reason: \1,", _ACTION_ID.sub("", "\n".join(lines)))
+    lines = [*dict.fromkeys(line for result in results for line in _lines_of(result))]
     asking = next(
         each for each in reversed(messages) if isinstance(each, AIMessage) and each.tool_calls
     )
     if any(call["args"].get("declined") for call in asking.tool_calls):
-        text += "\nTo remember the refusal on later calls too, ask me to log it."
-    return text
+        lines.append(Line(text="To remember the refusal on later calls too, ask me to log it."))
+    return as_message(lines)
+
+
+def as_message(lines: Sequence[Line], **fields: Any) -> AIMessage:
+    """Make a reply whose lines can be had again, by `lines_in`."""
+    kept = {"lines": [line.model_dump() for line in lines]}
+    return AIMessage("\n".join(line.text for line in lines), response_metadata=kept, **fields)
+
+
+def lines_in(reply: BaseMessage) -> list[Line]:
+    """Give a reply's lines."""
+    kept = reply.response_metadata.get("lines", [{"text": reply.text}])
+    return [Line(**line) for line in kept]
+
+
+def _lines_of(result: ToolMessage) -> list[Line]:
+    return [Line(**line) for line in (result.artifact or {}).get("lines", [{"text": result.text}])]

@@ -36,6 +36,7 @@ def chat(
     """
     from ...agent.assist.conversation import Conversation
     from ...agent.assist.graph import agent_over
+    from ...agent.reader.replies import lines_in
     from ..views.chat import reply_view
 
     client = models.Connection(base_url, timeout, trace).maybe(model)
@@ -45,7 +46,7 @@ def chat(
     conversation = Conversation(agent, staff or getpass.getuser())
     note("Give an id and what they said, such as: ID wants to leave")
     for line in _lines():
-        result(reply_view(conversation.say(line)[-1].text))
+        result(reply_view(lines_in(conversation.say(line)[-1])))
 
 
 def serve(

@@ -12,6 +12,7 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from ...agent import PrescriptionChain
 from ...agent.assist.conversation import Conversation
 from ...agent.assist.graph import Agent
+from ...agent.reader.replies import lines_in
 from ...catalog import NetValue
 from ...catalog.sample import is_synthetic
 from ...engine import Prescription, Recourse, WhatIf
@@ -212,6 +213,7 @@ def chat(caller: SignedIn, asked: ChatRequest) -> ChatReply:
     declined = sorted({*memory.declined[(customer or "").lower()]})
     return ChatReply(
         reply=answer[-1].text,
+        lines=lines_in(answer[-1]),
         customer_id=customer,
         tools=tools,
         declined=declined,

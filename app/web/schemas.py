@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from ...agent.reader.model import LONGEST_REQUEST
 from ...engine import Prescription
-from ...engine.deciding import Driver
+from ...engine.deciding import Driver, Line
 from ...engine.ledger import Entry
 
 Name = Annotated[str, Field(min_length=1, max_length=200, pattern=r"^[^\x00]*$")]
@@ -70,6 +70,8 @@ class ChatReply(BaseModel):
     """The answer, and whom the conversation is now about."""
 
     reply: str
+    lines: list[Line]
+    """The same, with the kind of each line."""
     customer_id: str | None
     tools: list[str]
     declined: list[str]

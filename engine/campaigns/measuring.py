@@ -7,9 +7,9 @@ import pandas as pd
 
 from ...catalog import CarreError
 from ..advisor import Advisor
-from ..deciding import MEASURED, Measurement, Support, simulation_of_book
+from ..deciding import MEASURED, Measurement, Support
 from ..effects import CONTROL, Prior, Response, check_balance, learn_response
-from ..tables import code_frame, select
+from ..tables import Book, code_frame, select
 from .planning import require_money
 from .results import join_plan
 
@@ -35,7 +35,7 @@ def learn_from_campaign(
         outcomes: A later table with the id and the target, in which leavers still have a row.
         customers: The table that was planned from. `outcomes` will do if its inputs are the same.
     """
-    playbook, simulator = advisor.playbook, advisor.stages.simulator
+    playbook = advisor.playbook
     require_money(playbook)
     experiment, rows = join_plan(plan, advisor, outcomes, customers)
     campaign = rows["campaign"].iloc[0]
@@ -58,10 +58,10 @@ def learn_from_campaign(
         for each in advisor.measurements
         for a, d in zip(each.actions, each.relative_sd, strict=True)
     }
-    before = simulator(experiment.customers)
+    before = advisor.simulation(Book.of(experiment.customers))
     relative_sd = np.array([earlier_sd.get(action.id, 1.0) for action in actions])
     response, relative_sd = learn_response(
-        experiment, Prior(simulator.effects(before)[positions].T, before.risk, relative_sd)
+        experiment, Prior(before.effects(playbook)[positions].T, before.risk, relative_sd)
     )
 
     sizes = [min(map(np.count_nonzero, experiment.weights(at + 1))) for at in range(len(actions))]
@@ -91,14 +91,14 @@ def changes_in_effects(
     before: Advisor, after: Advisor, frame: pd.DataFrame
 ) -> Iterator[tuple[str, int, float, float]]:
     """Give each measured action, the rows that it covers, and its mean effect then and now."""
-    book, simulator = code_frame(frame, after.playbook), after.stages.simulator
-    then, now = (simulation_of_book(each.stages, book) for each in (before, after))
+    book = code_frame(frame, after.playbook)
+    then, now = (each.simulation(book) for each in (before, after))
     covered = (now.evidence == MEASURED) & book.trusted
     for action, rows, earlier, later in zip(
         after.playbook.actions,
         covered,
-        simulator.effects(then),
-        simulator.effects(now),
+        then.effects(before.playbook),
+        now.effects(after.playbook),
         strict=True,
     ):
         if rows.any():

@@ -13,7 +13,7 @@ import pandas as pd
 from ...catalog import NO_ACTION, CarreError, NetValue, Playbook
 from ...catalog.playbook import ROW_NUMBER
 from ..advisor import Advisor
-from ..deciding import EVIDENCE_KINDS, labels_at, simulation_of_book
+from ..deciding import EVIDENCE_KINDS, labels_at
 from ..tables import Directory, code_frame
 from .assignment import ARMS, CONTROL, Assignment
 from .audience import audience_of
@@ -82,7 +82,7 @@ def plan_campaign(
     seed = secrets.randbelow(10**9) if seed is None else seed
     book, directory = code_frame(frame, playbook), Directory(frame, playbook)
     audience = audience_of(directory, book, playbook, do_not_contact, ledger)
-    outcomes = simulation_of_book(advisor.stages, book)
+    outcomes = advisor.simulation(book)
 
     is_open = outcomes.eligible & (audience.why < 0)
     ids = [action.id for action in playbook.actions]

@@ -12,10 +12,12 @@ from .batches import (
 from .decision import NO_OFFER, Decision
 from .diagnosis import Diagnosis, Driver, diagnose
 from .figures import EVIDENCE, ILLUSTRATIVE, ROUTE_CAVEAT, word_effect, word_offer, word_route
+from .lines import Line
 from .measurement import Measurement, Support
 from .prescription import ModelReason, Offer, Placement, Prescription
+from .reasons import Reasoning
 from .retrieval import ActionIndex, embed
-from .simulation import EVIDENCE_KINDS, MEASURED, Evidence
+from .simulation import EVIDENCE_KINDS, MEASURED, Evidence, Simulation, Simulator
 from .stages import Candidates, Stages
 from .what_if import WhatIf, what_if
 
@@ -32,12 +34,16 @@ __all__ = [
     "Diagnosis",
     "Driver",
     "Evidence",
+    "Line",
     "Measurement",
     "ModelReason",
     "Offer",
     "Placement",
     "Prescription",
     "Progress",
+    "Reasoning",
+    "Simulation",
+    "Simulator",
     "Stages",
     "Support",
     "WhatIf",

@@ -29,7 +29,7 @@ class Diagnosis(BaseModel, frozen=True):
 
 def diagnose(stages: Stages, customer: Customers, background: Customers) -> Diagnosis:
     """Diagnose one coded customer."""
-    playbook, position = stages.playbook, stages.rules.classify(customer).item()
+    playbook, reasoning = stages.playbook, stages.rules.reasoning(customer)
     shap_values = stages.model.drivers(customer, background)[1]
     values = {name: value.item() for name, value in shap_values.items()}
     drivers = []
@@ -39,7 +39,7 @@ def diagnose(stages: Stages, customer: Customers, background: Customers) -> Diag
         drivers.append(Driver(column=name, label=column.title, value=shown, log_odds=values[name]))
     return Diagnosis(
         risk=stages.model.risk(customer).item(),
-        reason=playbook.reasons[position].id,
-        conditions=stages.rules.evidence(position, customer),
+        reason=reasoning.reason,
+        conditions=reasoning.conditions,
         drivers=drivers,
     )

@@ -1,10 +1,22 @@
 """Gives each customer the first reason whose conditions all hold. It never sees an offer."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
 from ...catalog import AllOf, Playbook
 from ..tables import Customers, size_of
+
+
+class Reasoning(NamedTuple):
+    """One customer's reason."""
+
+    position: int
+    """Its place among the playbook's reasons."""
+    reason: str
+    conditions: list[str]
+    """The conditions of its rule, with the values that met them."""
 
 
 class ReasonRules:
@@ -23,10 +35,12 @@ class ReasonRules:
             positions += unmatched
         return positions
 
-    def evidence(self, position: int, customers: Customers, row: int = 0) -> list[str]:
-        """Word the conditions that gave a customer this reason, with the values that met them."""
-        return [
-            condition.evidence(self._playbook.column(name), customers[name][row])
-            for condition in self._playbook.reasons[position].when
-            for name in [condition.column]
+    def reasoning(self, customer: Customers) -> Reasoning:
+        """Give one customer's reason, with the conditions that held."""
+        position = self.classify(customer).item()
+        reason = self._playbook.reasons[position]
+        conditions = [
+            each.evidence(self._playbook.column(each.column), customer[each.column].item())
+            for each in reason.when
         ]
+        return Reasoning(position, reason.id, conditions)

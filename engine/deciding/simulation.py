@@ -30,6 +30,10 @@ class Simulation(Prospects):
     worthwhile: NDArray[np.bool_]
     """Where the policy would make the offer, given that the customer is eligible."""
 
+    def effects(self, playbook: Playbook) -> Floats:
+        """Give the fall in risk for each offer made, whether or not it is accepted."""
+        return self.risk_drop * np.where(self.evidence == MEASURED, 1, _acceptance(playbook))
+
 
 class Simulator:
     """A playbook's actions, made ready to run against a model and what campaigns have measured."""
@@ -53,7 +57,7 @@ class Simulator:
         self._evidence = np.full((len(actions), 1), ASSUMED, np.int8)
         self._evidence[self._modelled] = MODELLED
         self._updates = [measurement.compile(playbook) for measurement in measurements]
-        self.acceptance = np.array([[action.acceptance] for action in actions], np.float64)
+        self._acceptance = _acceptance(playbook)
 
     def changed(self, position: int, customers: Customers) -> Customers:
         """Give the columns that an action touches, as they would be once it is accepted."""
@@ -75,7 +79,7 @@ class Simulator:
             worthwhile = (drop > 0) & (risk >= policy.threshold)
             return Simulation(risk, eligible, cost, score, drop, evidence, worthwhile)
 
-        effects = drop * self.acceptance
+        effects = drop * self._acceptance
         cost, score = self.net_value(customers, risk, effects)
         for update in self._updates:
             measured = update(customers, Prospects(risk, eligible, cost, score), effects)
@@ -86,10 +90,6 @@ class Simulator:
             cost, score = self.net_value(customers, risk, effects)
         return Simulation(risk, eligible, cost, score, drop, evidence, score > 0)
 
-    def effects(self, simulation: Simulation) -> Floats:
-        """Give the fall in risk for each offer made, whether or not it is accepted."""
-        return simulation.risk_drop * np.where(simulation.evidence == MEASURED, 1, self.acceptance)
-
     def net_value(
         self, customers: Customers, risk: Floats, effects: Floats
     ) -> tuple[Floats, Floats]:
@@ -97,7 +97,7 @@ class Simulator:
         policy, cost = self._playbook.policy, np.empty_like(effects)
         assert isinstance(policy, NetValue)
         for (column, is_recurring), rows in self._prices.items():
-            paid = acceptance = self.acceptance[rows]
+            paid = acceptance = self._acceptance[rows]
             if is_recurring:
                 paid = (acceptance * (1 - risk) + effects[rows]).clip(0, acceptance)
             price = self._factors[rows] * (customers[column] if column else 1)
@@ -110,6 +110,10 @@ class Simulator:
         costs = np.array([[action.cost] for action in self._playbook.actions], np.float64)
         penalties = np.nan_to_num(policy.cost_penalty * costs / costs.max())
         return np.broadcast_to(costs, drop.shape), drop - penalties
+
+
+def _acceptance(playbook: Playbook) -> Floats:
+    return np.array([[action.acceptance] for action in playbook.actions], np.float64)
 
 
 def _alike(keys: Iterable[Any]) -> dict[Any, NDArray[np.intp]]:

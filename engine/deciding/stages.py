@@ -13,7 +13,7 @@ from .decision import NO_OFFER, Decision
 from .explanation import Explainer
 from .measurement import Measurement
 from .prescription import Offer, Prescription
-from .reasons import ReasonRules
+from .reasons import Reasoning, ReasonRules
 from .retrieval import ActionIndex
 from .script import write_script
 from .simulation import EVIDENCE_KINDS, Simulator
@@ -86,16 +86,18 @@ class Stages:
         )
         return write_script(self.playbook, action, customer, changed)
 
-    def prescription(self, customer: Customers, decision: Decision) -> Prescription:
-        """Give one customer's decision its reason and its words."""
-        reasons, chosen = self.rules.classify(customer), decision.action.item()
+    def prescription(
+        self, customer: Customers, reasoning: Reasoning, decision: Decision
+    ) -> Prescription:
+        """Join one customer's reason to their offer, and word both."""
+        reasons, chosen = np.array([reasoning.position], np.int16), decision.action.item()
         action_id, script = NO_ACTION, None
         if chosen != NO_OFFER:
             action_id, script = self.playbook.actions[chosen].id, self.script(customer, chosen)
         return Prescription(
             risk=decision.simulation.risk.item(),
-            reason=self.playbook.reasons[reasons.item()].id,
-            conditions=self.rules.evidence(reasons.item(), customer),
+            reason=reasoning.reason,
+            conditions=reasoning.conditions,
             action=action_id,
             offers=self.offers(decision),
             explanation=self.explainer.one(customer, reasons, decision),

@@ -114,7 +114,7 @@ class Desk:
 
     def family_for(self, concern: str) -> str | None:
         """Give the family of offers that answers what a caller says, if any does."""
-        [(action, similarity)] = self.advisor.stages.index.nearest(concern, 1)
+        [(action, similarity)] = self.advisor.index.nearest(concern, 1)
         return action.family if similarity >= _LEAST_SIMILARITY else None
 
     def outcomes(self, customer_id: str) -> list["Entry"]:

@@ -36,6 +36,11 @@ class Book:
     problems: dict[int, str]
     size: int
 
+    @classmethod
+    def of(cls, customers: Customers) -> "Book":
+        """Give coded customers who can all be trusted."""
+        return cls(customers, {}, size_of(customers))
+
     @property
     def untrusted(self) -> NDArray[np.intp]:
         """The positions of the rows that have a problem."""

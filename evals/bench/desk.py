@@ -75,7 +75,7 @@ def _take_a_call(link: str, customer_id: str) -> list[float]:
             start = perf_counter()
             answer = client("chat", message=message, conversation=customer_id)
             times.append(perf_counter() - start)
-            if not answer["reply"].startswith(f"Customer {customer_id}:"):
+            if answer["customer_id"] != customer_id:
                 raise CarreError(f"The conversation about {customer_id} was mixed up.")
     return times
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ...catalog import Playbook
 from ...engine.deciding import NO_OFFER, Decision
-from ...engine.tables import Customers, code_frame
+from ...engine.tables import Book, Customers, code_frame
 from ..harness.statistics import Interval, mean_interval
 from ..suites.splits import Study
 
@@ -55,11 +55,11 @@ class Cohort:
     @cached_property
     def oracle(self) -> Decision:
         """The choice among all eligible actions."""
-        return self.study.advisor.stages.decide(self.customers, "all")
+        return Decision.among(self.study.advisor.simulation(Book.of(self.customers)), True)
 
     def shortlist(self, k: int) -> NDArray[np.bool_]:
         """Tell, with a row per action, which are retrieved for whom."""
-        return self.study.advisor.stages.index.shortlist(
+        return self.study.advisor.index.shortlist(
             self.customers, k, self.oracle.simulation.eligible
         )
 

@@ -9,6 +9,7 @@ import pandas as pd
 from ...catalog import NO_ACTION, sample_customers
 from ...engine import Advisor, learn_from_campaign, plan_campaign
 from ...engine.campaigns import Choices, Problem, allocate, join_plan, pick, riskiest_first
+from ...engine.deciding import Simulator
 from ...engine.effects import arm_effect
 from ...engine.risk import Floats
 from ...engine.tables import Customers, code_frame
@@ -60,11 +61,12 @@ class Market:
     @classmethod
     def of(cls, advisor: Advisor, world: World, rows: int, seed: int) -> "Market":
         """Generate customers, whose true risk with no offer is the one that the advisor gives."""
-        playbook, simulator = advisor.playbook, advisor.stages.simulator
+        playbook = advisor.playbook
+        simulator = Simulator(playbook, advisor.model)
         frame = sample_customers(rows, seed=seed).drop(columns=playbook.target.column)
         customers = code_frame(frame, playbook).customers
         believed = simulator(customers)
-        effects, risk = simulator.effects(believed), believed.risk
+        effects, risk = believed.effects(playbook), believed.risk
         world(
             {action.id: row for action, row in zip(playbook.actions, effects, strict=True)},
             customers,

@@ -9,7 +9,7 @@ import pandas as pd
 
 from ...catalog import NO_ACTION, Playbook
 from ...engine import Advisor
-from ...engine.tables import code_frame
+from ...engine.tables import Book, code_frame
 from ..harness import Findings, Run, Table
 from ..harness.running import fingerprint
 from .splits import Study
@@ -72,28 +72,28 @@ def run_catalogs(
 
 
 def _compare(advisor: Advisor, frame: pd.DataFrame) -> dict[str, dict[str, float]]:
-    playbook, stages = advisor.playbook, advisor.stages
+    playbook, index = advisor.playbook, advisor.index
     frame = frame[advisor.prescribe(frame, explain=False)["action"] != NO_ACTION]
     customers, families = (
         code_frame(frame, playbook).customers,
         np.array([a.family for a in playbook.actions]),
     )
-    outcomes = stages.simulator(customers)
+    outcomes = advisor.simulation(Book.of(customers))
     scores = np.where(outcomes.eligible, outcomes.score, -np.inf)
     is_kin, best, found = (
         families[:, None] == families[scores.argmax(axis=0)],
         scores.max(axis=0),
         {},
     )
-    stages.index.shortlist(customers, 1, outcomes.eligible)
+    index.shortlist(customers, 1, outcomes.eligible)
     for way, k in _WAYS.items():
         # The index is shared, so that the documents are embedded once.
         retrieval = playbook.retrieval.model_copy(update={"flat": "flat" in way})
-        stages.index.playbook = playbook.replaced(retrieval=retrieval)
+        index.playbook = playbook.replaced(retrieval=retrieval)
         start = perf_counter()
         chosen = advisor.prescribe(frame, explain=False, candidates=k or "all")["score"].to_numpy()
         seconds = perf_counter() - start
-        listed = stages.index.shortlist(customers, k, outcomes.eligible) if k else True
+        listed = index.shortlist(customers, k, outcomes.eligible) if k else True
         found[way] = {
             "family_recall": (listed & is_kin).any(axis=0).mean(),
             "best_found": np.isclose(chosen, best).mean(),

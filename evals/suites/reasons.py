@@ -33,9 +33,7 @@ class Reasoner:
         advisor, playbook = self.advisor, self.advisor.playbook
         actions = playbook.actions
         if self.k != "all":
-            actions = [
-                each for each, _ in advisor.stages.index.nearest(advisor.query(profile), self.k)
-            ]
+            actions = [each for each, _ in advisor.index.nearest(advisor.query(profile), self.k)]
         documents = {action.id: action.document for action in actions}
         truth = advisor.diagnose(profile)
         request = reason_request(self.prompt, playbook, profile, truth.risk, documents)

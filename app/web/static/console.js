@@ -69,9 +69,8 @@ async function change(path, body) {
   await Promise.all([showCard(entry.customer_id), showCalls()]);
 }
 
-function log(text, className) {
-  const lines = text.split("\n").map((line) => h("p", { className: line.startsWith("Say: ") ? "say" : "" }, line));
-  $("log").append(h("div", { className }, lines));
+function log(lines, className) {
+  $("log").append(h("div", { className }, lines.map((line) => h("p", { className: line.kind ?? "" }, line.text))));
   $("log").scrollTop = $("log").scrollHeight;
 }
 
@@ -79,9 +78,9 @@ async function send() {
   const message = $("message").value;
   const opened = current && current.customer_id !== chatIsAbout ? current.customer_id : null;
   $("message").value = "";
-  log(message, "mine");
+  log([{ text: message }], "mine");
   const answer = await api("chat", { message, conversation, customer_id: opened });
-  log(answer.reply, "theirs");
+  log(answer.lines, "theirs");
   chat = answer;
   chatIsAbout = answer.customer_id ?? current?.customer_id;
   if (answer.customer_id) await showCard(answer.customer_id);
@@ -109,7 +108,7 @@ handler(async () => {
   $("desk").hidden = false;
   $("staff").textContent = desk.staff;
   $("synthetic").hidden = !desk.synthetic;
-  log(`Give me the ${desk.noun}'s id and what they said, such as “… wants to leave”.`, "theirs");
+  log([{ text: `Give me the ${desk.noun}'s id and what they said, such as “… wants to leave”.` }], "theirs");
   $("message").focus();
   await showCalls();
 })();
