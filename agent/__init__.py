@@ -1,6 +1,7 @@
 """The constrained chain, the assist agent, and the set-up of language models."""
 
 from .assist.graph import create_assist_agent
+from .chain.batch import ModelRewriter
 from .chain.graph import PrescriptionChain, create_prescription_chain
 from .models.client import ModelClient
 from .models.failures import ModelSetupError
@@ -8,6 +9,7 @@ from .models.setup import create_model
 
 __all__ = [
     "ModelClient",
+    "ModelRewriter",
     "ModelSetupError",
     "PrescriptionChain",
     "create_assist_agent",

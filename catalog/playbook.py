@@ -16,7 +16,7 @@ from .phrases import Phrase
 from .policy import NetValue, Policy, Retrieval
 from .reasons import Reason
 from .references import check_references
-from .spelling import fold_name
+from .spelling import fold, fold_name
 
 ModelKind = Literal["additive", "auto", "lightgbm", "logistic", "network", "own"]
 
@@ -33,6 +33,10 @@ class Playbook(Declared):
     """
 
     name: Text
+    declared_business: Annotated[
+        Text | None, Field(alias="business", exclude_if=lambda name: name is None)
+    ] = None
+    """Whose rows of a ledger it follows. By default, those under the playbook's name."""
     description: Text | None = None
     noun: Text = "customer"
     """What one row is."""
@@ -87,6 +91,11 @@ class Playbook(Declared):
         if kind not in kinds:
             raise CarreError(f"Unknown risk model {quote(kind)}. {suggest(str(kind), kinds)}")
         return self.replaced(risk_model=kind)
+
+    @property
+    def business(self) -> str:
+        """The name that its rows of a ledger are kept under, in lower case."""
+        return fold(self.declared_business or self.name)
 
     @cached_property
     def inputs(self) -> dict[str, Column]:

@@ -15,7 +15,7 @@ from .errors import CarreError
 
 MOST_ROWS = 50_000_000
 
-_ID_PREFIX = "SYNTHETIC-"
+ID_PREFIX = "SYNTHETIC-"
 _DSL, _FIBER, _NO_INTERNET = range(3)
 _NO_YES = ("No", "Yes")
 
@@ -94,7 +94,7 @@ def sample_customers(rows: int = 5_000, *, seed: int = 0) -> pd.DataFrame:
     serials = pd.Series(np.arange(1, rows + 1), dtype="int64[pyarrow]").astype("str")
     return pd.DataFrame(
         {
-            "customerID": _ID_PREFIX + serials,
+            "customerID": ID_PREFIX + serials,
             "gender": _spell(chance(0.5), ("Female", "Male")),
             "SeniorCitizen": senior.astype(np.int64),
             "Partner": _spell(partner),
@@ -119,7 +119,7 @@ def sample_customers(rows: int = 5_000, *, seed: int = 0) -> pd.DataFrame:
 
 def is_synthetic(customer_id: object) -> bool:
     """Tell whether an id comes from `sample_customers`, whatever file it has been through."""
-    return str(customer_id).strip().upper().startswith(_ID_PREFIX)
+    return str(customer_id).strip().upper().startswith(ID_PREFIX)
 
 
 def _spell(codes: ArrayLike, levels: Sequence[str] = _NO_YES) -> pd.Series:

@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from .advisor import Advisor, SkippedRowsWarning
-from .books import Summary, prescribe_file, prescribe_spark, summarise
+from .books import Summary, prescribe_file, prescribe_spark, prescribe_table, summarise
 from .deciding import Diagnosis, Offer, Prescription, WhatIf
 from .effects import Effects, learn_effects
 from .recourse import Recourse, Route
@@ -49,6 +49,7 @@ __all__ = [
     "plan_campaign",
     "prescribe_file",
     "prescribe_spark",
+    "prescribe_table",
     "read_table",
     "summarise",
     "write_table",

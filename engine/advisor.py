@@ -20,17 +20,20 @@ from ..catalog.sample import is_synthetic
 from .deciding import (
     ActionIndex,
     Candidates,
+    Chosen,
     Decision,
     Diagnosis,
     Measurement,
     Prescription,
     Progress,
     Reasoning,
+    Restrictions,
     Simulation,
     Stages,
     WhatIf,
+    choose_for_book,
     diagnose,
-    prescribe_book,
+    problems_of,
     risk_of_book,
     simulate_book,
     simulation_of_book,
@@ -182,8 +185,9 @@ class Advisor:
         explain: bool = True,
         candidates: Candidates | None = None,
         progress: Progress | None = None,
+        restrictions: Restrictions | None = None,
     ) -> pd.DataFrame:
-        """Choose an offer for every row.
+        """Choose an offer for every row, leavers included. `prescribe_table` says what to send.
 
         Args:
             frame: Customers.
@@ -191,6 +195,7 @@ class Advisor:
             candidates: `"all"`, how many actions to retrieve, or their ids, in place of the
                 playbook's shortlist.
             progress: Called with the number of rows just finished.
+            restrictions: What a ledger has closed, assigned or forbidden.
 
         Returns:
             A row per input row, with its index: the id column, `risk`, `reason`, `action`,
@@ -198,11 +203,12 @@ class Advisor:
             target column, `already_left` follows.
         """
         playbook = self.playbook
-        ids = id_column(frame, playbook)
-        depth = self._candidates(candidates)
-        columns = prescribe_book(
-            self._stages, code_frame(frame, playbook), depth, explain, progress
+        ids, depth = id_column(frame, playbook), self._candidates(candidates)
+        book = code_frame(frame, playbook)
+        chosen, words = choose_for_book(
+            self._stages, book, depth, restrictions, explain=explain, progress=progress
         )
+        columns = chosen.columns(playbook) | {"explanation": words, "problem": problems_of(book)}
         if find_header(frame.columns, playbook.target.column) is not None:
             columns["already_left"] = already_left(frame, playbook)
         columns = {playbook.id: ids.array.copy(), **columns}
@@ -215,6 +221,7 @@ class Advisor:
         *,
         action: str | None = None,
         candidates: Candidates | None = None,
+        restrictions: Restrictions | None = None,
     ) -> Prescription:
         """Prescribe for one customer.
 
@@ -223,6 +230,7 @@ class Advisor:
             declined: Ids of actions to leave out.
             action: An eligible action to explain, in place of the best one.
             candidates: As in `prescribe`.
+            restrictions: As in `prescribe`.
         """
         customer_id, has_left = identify(record, self.playbook)
         known = {"customer_id": customer_id, "already_left": has_left}
@@ -230,7 +238,7 @@ class Advisor:
         if book.problems:
             return Prescription(problem=book.problems[0]).model_copy(update=known)
         customer = book.customers
-        decision = self._decide(customer, declined, action, candidates)
+        decision = self._decide(customer, declined, action, candidates, restrictions)
         reasoning = self._stages.rules.reasoning(customer)
         return self._stages.prescription(customer, reasoning, decision).model_copy(update=known)
 
@@ -355,6 +363,10 @@ class Advisor:
         """The playbook's actions, to be searched by meaning."""
         return self._stages.index
 
+    def choose(self, book: Book, restrictions: Restrictions | None = None) -> Chosen:
+        """Prescribe for every row of a coded table, as arrays."""
+        return choose_for_book(self._stages, book, self._candidates(None), restrictions)[0]
+
     def simulation(self, book: Book) -> Simulation:
         """Simulate every action for every row of a coded table, as arrays."""
         return simulation_of_book(self._stages, book)
@@ -365,10 +377,11 @@ class Advisor:
         declined: Collection[str],
         action: str | None,
         candidates: Candidates | None,
+        restrictions: Restrictions | None = None,
     ) -> Decision:
         without = [declined] if isinstance(declined, str) else [*declined]
         shortlist = "all" if action else self._candidates(candidates)
-        decision = self._stages.decide(customer, shortlist, without)
+        decision = self._stages.decide(customer, shortlist, without, restrictions)
         return self._stages.insist(decision, action) if action else decision
 
     def _finder(self, *question: Any) -> Finder:

@@ -41,13 +41,13 @@ def _own_folder(tmp_path, monkeypatch):
                 "GROQ_",
                 "LANGSMITH_",
                 "LANGCHAIN_",
-                "CARRE_HOME",
                 "CARRE_LEDGER",
                 "CARRE_TOKEN",
                 "CARRE_API",
             )
         ):
             monkeypatch.delenv(name)
+    monkeypatch.setenv("CARRE_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("COLUMNS", "120")
 
 

@@ -127,7 +127,7 @@ def test_a_damaged_advisor(request, which, customers, record, data):
 def test_a_damaged_ledger(playbook, data):
     if not (path := Path("good.db")).exists():
         ledger = Ledger("sqlite:///good.db")
-        ledger.record("1", playbook.actions[0], "accepted", staff="a", advisor="b")
+        ledger.record("1", playbook.actions[0], "accepted", business="b", staff="a")
         ledger.close()
     Path("bad.db").write_bytes(data.draw(garbled(path.read_bytes())))
     with suppress(CarreError), closing(Ledger("sqlite:///bad.db")) as ledger:

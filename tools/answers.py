@@ -15,6 +15,13 @@ from .answer import Answer
 
 Values = dict[str, Any]
 
+_ALWAYS_GIVEN = {"customer_id", "already_left", "held_back", "campaign", "warnings"}
+_WITHOUT_AN_OFFER = {
+    "left": "left",
+    "no_answer": "did not answer",
+    "opted_out": "opted out of contact",
+    "opted_in": "allowed contact again",
+}
 _NO_ANSWER = "No offer that is open to them answers what they said."
 
 
@@ -23,7 +30,7 @@ def get_customer(desk: Desk, customer_id: str) -> Answer:
     record, prescription = _advise(desk, customer_id)
     profile, column = desk.advisor.profile(record), desk.playbook.column
     facts = [f"{column(name).title}: {column(name).word(value)}" for name, value in profile.items()]
-    about = prescription.model_dump(include={"customer_id", "risk", "already_left"})
+    about = prescription.model_dump(include={"risk"})
     history = desk.outcomes(prescription.customer_id or "")
     past = (f"On {entry.at:%Y-%m-%d} they {_outcome(desk, entry)}." for entry in history)
     about |= {"profile": profile, "history": [entry.model_dump(mode="json") for entry in history]}
@@ -113,9 +120,7 @@ def recommend_offers(
     _require_trusted(best)
     pitched = pitched.model_copy(update={"offers": pitched.leading_offers})
     facts = best.model_dump(mode="json", include={"risk", "reason", "action"})
-    facts |= pitched.model_dump(
-        mode="json", include={"offers", "script", "already_left", "campaign"}
-    )
+    facts |= pitched.model_dump(mode="json", include={"offers", "script"})
     answer = _about(desk, best, **facts)
     _add_reason(answer, desk, best)
     if concern and pitched.offer:
@@ -145,10 +150,10 @@ def explain_offer(
     """
     best, explained = desk.pitch(customer_id, declined or ())
     _require_trusted(best)
+    open_ = {NO_ACTION, *(offer.action for offer in explained.offers)}
     if action:
-        named = desk.advisor.advise(desk.find(customer_id)[1], action=action)
-        explained = named.model_copy(update={"customer_id": best.customer_id})
-    is_closed = explained.action not in {NO_ACTION, *(offer.action for offer in best.offers)}
+        explained = desk.advise(customer_id, declined or (), action=action)
+    is_closed = explained.action not in open_
     explained = explained.model_copy(update={"offers": explained.leading_offers})
     hidden = {"customer_id", "model_reason", "wording_note"}
     answer = _about(desk, best, **explained.model_dump(mode="json", exclude=hidden))
@@ -242,8 +247,14 @@ def _require_trusted(prescription: Prescription) -> None:
 
 
 def _outcome(desk: Desk, entry: Entry) -> str:
+    if entry.action is None:
+        return _WITHOUT_AN_OFFER[entry.outcome]
     label = next((a.label for a in desk.playbook.actions if a.id == entry.action), entry.action)
-    return f"{entry.outcome} {f'every {entry.family} offer' if entry.whole_family else label}"
+    if entry.whole_family:
+        label = (
+            f"every offer like {label}" if entry.family is None else f"every {entry.family} offer"
+        )
+    return f"{entry.outcome} {label}"
 
 
 def _listed_offer(desk: Desk, action_id: str) -> str:
@@ -261,10 +272,10 @@ def _about(desk: Desk, prescription: Prescription, /, **facts: Any) -> Answer:
     """Start an answer with whom it is about, and whatever staff must know of them."""
     who = f"{desk.playbook.noun.capitalize()} {prescription.customer_id}"
     heading = f"{who}: {percent(prescription.risk or 0)} risk of leaving."
-    warnings = ["They have already left."] if prescription.already_left else []
-    warnings += [prescription.campaign.note] if prescription.campaign else []
-    return Answer(**facts | {"customer_id": prescription.customer_id}).add(
-        Line(text=heading, kind="heading"), *(Line(text=each, kind="warning") for each in warnings)
+    known = prescription.model_dump(mode="json", include=_ALWAYS_GIVEN)
+    return Answer(**facts | known).add(
+        Line(text=heading, kind="heading"),
+        *(Line(text=each, kind="warning") for each in prescription.warnings),
     )
 
 
@@ -282,6 +293,8 @@ def _say(prescription: Prescription) -> Line | None:
 def _verdict(desk: Desk, prescription: Prescription) -> str:
     if prescription.action != NO_ACTION:
         return f"The best offer is {desk.playbook.action(prescription.action).label}."
+    if prescription.offers and prescription.held_back:
+        return "Nothing may be sent to them. Use an offer only if they ask to leave."
     if prescription.offers:
         return "No offer is worth making unprompted. Use one only if they ask to leave."
     return "No offer is open to them."

@@ -1,5 +1,6 @@
 """Builds the tools for one advisor and its customers."""
 
+import logging
 from collections.abc import Callable
 from functools import cached_property
 from inspect import getdoc
@@ -11,13 +12,14 @@ from pydantic import ConfigDict, Field, SkipValidation, create_model
 from ..catalog import CarreError, Category
 from ..engine import Advisor
 from ..engine.desk import CustomerSource, Desk
-from ..engine.ledger import Ledger
+from ..engine.ledger import Ledger, LedgerError
 from ..engine.recourse import MOST_ALTERNATIVES
 from ..engine.tables import UnknownCustomerError
 from . import answers, arguments
 from .answer import Answer
 from .arguments import optional
 
+_LOG = logging.getLogger("carre")
 _ARGUMENTS = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
 
 
@@ -42,7 +44,9 @@ class RetentionToolkit(BaseToolkit):
     """A table, or your own mapping or function from an id to a record. `list_at_risk` needs a
     table, and is left out without one."""
     ledger: Ledger | None = None
-    """Adds `record_outcome`, and makes every tool remember what was accepted or declined."""
+    """Adds `record_outcome`, and makes every tool follow its outcomes, opt-outs and campaigns."""
+    read_only: bool = False
+    """Leaves `record_outcome` out, though there is a ledger."""
 
     @cached_property
     def desk(self) -> Desk:
@@ -111,7 +115,7 @@ class RetentionToolkit(BaseToolkit):
             tools.append(finding)
         if self.desk.directory:
             tools.append(listing)
-        if self.ledger:
+        if self.ledger and not self.read_only:
             tools.append(recording)
         return tools
 
@@ -123,6 +127,9 @@ class RetentionToolkit(BaseToolkit):
                 return answer(desk, **given).result()
             except UnknownCustomerError as error:
                 raise ToolException(f"{error} Check the id; do not guess.") from error
+            except LedgerError as error:
+                _LOG.error("%s", error)
+                raise ToolException(error.for_staff) from error
             except CarreError as error:
                 raise ToolException(str(error)) from error
 

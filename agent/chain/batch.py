@@ -1,47 +1,62 @@
-"""Has a model word the explanations of a whole table."""
+"""Has a model word prescriptions that have already been decided."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
-
-import numpy as np
-import pandas as pd
+from os import PathLike
 
 from ...catalog import NO_ACTION
-from .graph import PrescriptionChain
+from ...engine import Advisor, Prescription
+from ...engine.tables import Record
+from ...prompts import load_prompt
+from ..models.client import ModelClient
+from ..models.steps import run
+from .explaining import Writer
 
 _QUEUED = 2_000
 
 
-def rows_to_word(table: pd.DataFrame) -> np.ndarray:
-    """Give the positions that cost a model call: those with an offer."""
-    return np.flatnonzero(table["action"] != NO_ACTION)
+class ModelRewriter:
+    """The chain's last step on its own. It changes the explanation, and nothing else.
 
-
-def reword_table(
-    chain: PrescriptionChain,
-    frame: pd.DataFrame,
-    table: pd.DataFrame,
-    *,
-    concurrency: int,
-    progress: Callable[[int], object],
-) -> pd.DataFrame:
-    """Give `table`, the prescriptions for `frame`, with a model's checked words for each offer.
-
-    The columns `wording` and `wording_note` are added, to say who wrote each explanation and why.
+    Args:
+        advisor: The one that prescribed.
+        client: The model.
+        prompt: A built-in name or a file.
+        concurrency: The most calls at once.
+        expect: Is told how many explanations a table will need, before the first call.
+        progress: Is told of each one that is done.
     """
-    wording = np.where(table["problem"].isna(), "built-in", None)  # pyright: ignore
-    columns = {
-        "explanation": table["explanation"].to_numpy(object, copy=True),
-        "wording": wording,
-        "wording_note": np.full(len(table), None),
-    }
-    positions = iter(rows_to_word(table))
-    with ThreadPoolExecutor(concurrency) as pool:
-        while rows := [*islice(positions, _QUEUED)]:
-            worded = pool.map(chain.invoke, frame.iloc[rows].to_dict("records"))
-            for row, prescription in zip(rows, worded, strict=True):
-                for name, values in columns.items():
-                    values[row] = getattr(prescription, name)
-                progress(1)
-    return table.assign(**{name: pd.array(values, "str") for name, values in columns.items()})
+
+    def __init__(
+        self,
+        advisor: Advisor,
+        client: ModelClient,
+        prompt: str | PathLike[str] = "explain",
+        *,
+        concurrency: int = 8,
+        expect: Callable[[int], object] = int,
+        progress: Callable[[int], object] = int,
+    ) -> None:
+        self._advisor, self._concurrency = advisor, concurrency
+        self._writer = Writer(advisor.playbook, client, load_prompt(prompt, "explain"))
+        self._expect, self._progress = expect, progress
+
+    def expect(self, offers: int) -> None:
+        """Hear how many explanations are coming."""
+        self._expect(offers)
+
+    def reword(self, prescription: Prescription, record: Record) -> Prescription:
+        """Give a prescription in the model's checked words. One with no offer costs no call."""
+        if prescription.action == NO_ACTION:
+            return prescription
+        return run(self._writer.reword(prescription, self._advisor.profile(record)))
+
+    def reword_all(self, cases: Iterable[tuple[Prescription, Record]]) -> Iterator[Prescription]:
+        """Do the same for many, several at a time."""
+        waiting = iter(cases)
+        with ThreadPoolExecutor(self._concurrency) as pool:
+            while some := [*islice(waiting, _QUEUED)]:
+                for worded in pool.map(lambda case: self.reword(*case), some):
+                    self._progress(1)
+                    yield worded

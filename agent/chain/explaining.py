@@ -92,7 +92,10 @@ def explain_variables(
         fit = "The offer answers the pattern."
     else:
         gap = f"does not address {reason.concern or reason.title}, but " if reason.when else ""
-        fit = f"The offer {gap}is the strongest one for its cost."
+        merit = (
+            "the strongest one for its cost" if prescription.has_best_offer else "the one chosen"
+        )
+        fit = f"The offer {gap}is {merit}."
     return {
         "noun": playbook.noun,
         "profile": profile_in_words(playbook, profile),

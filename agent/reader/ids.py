@@ -116,4 +116,4 @@ def _known(typed: str, desk: Desk) -> str | None:
             return desk.find(spelling)[0]
         except UnknownCustomerError:
             continue
-    return desk.directory.spelt_as(typed) if desk.directory else None
+    return None

@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from .ledger import LedgerUrl, existing_ledger
+from .ledger import Business, LedgerUrl, announce, existing_ledger, ledger_to_read, ledger_to_write
 from .options import (
     AdvisorFolder,
     AsJson,
     DecimalMark,
+    Force,
     HtmlFile,
     OutputTable,
     Sheet,
@@ -52,6 +53,7 @@ def plan(
     ] = None,
     ledger: LedgerUrl = None,
     html: HtmlFile = None,
+    force: Force = False,
     as_json: AsJson = False,
     sheet: Sheet = None,
     decimal: DecimalMark = None,
@@ -66,15 +68,16 @@ def plan(
     from ...engine.tables import read_ids
     from ...evals.campaign_report import plan_findings
     from ..views.findings import findings_view
-    from . import files, pages
+    from . import files, outputs, pages
 
-    inputs = [file, *filter(None, [do_not_contact])]
-    files.check_output(output, *inputs)
-    pages.check(html)
-    _keep_started_plan(output, known := existing_ledger(ledger))
+    outputs.check(output, outputs.PLAN, file, *filter(None, [do_not_contact]), force=force)
+    pages.check(html, force=force)
     advisor = Advisor.load(advisor_folder)
     playbook = advisor.playbook
     require_money(playbook)
+    known = existing_ledger(ledger)
+    if not force:
+        _keep_started_plan(output, known)
     frame = files.read(file, playbook, sheet, decimal)
     files.report_drift(advisor.drift(frame))
     with working("Planning"):
@@ -91,6 +94,7 @@ def plan(
             seed=seed,
         )
         findings = plan_findings(planned, playbook)
+    announce(known, playbook)
     files.write(planned.table, output, "rows")
     title = f"Campaign {planned.summary.campaign}, seed {planned.summary.seed}"
     pages.write(html, title, findings)
@@ -116,14 +120,15 @@ def start(
 
     Example: carre campaign start plan.csv --ends 2027-06-30
     """
-    from ...engine import Ledger
-    from ...engine.campaigns import read_plan_file, start_campaign
+    from ...engine.campaigns import read_plan, read_plan_file, start_campaign
 
     last_day = ends or datetime.now() + timedelta(days=_DAYS)
     closing = datetime.combine(last_day, datetime.max.time()).astimezone()
     with working("Recording"):
         table = read_plan_file(plan_file)
-        started = start_campaign(table, Ledger(ledger), closing, staff=getpass.getuser())
+        # A file that is no plan must not leave a new ledger behind.
+        read_plan(table)
+        started = start_campaign(table, ledger_to_write(ledger), closing, staff=getpass.getuser())
     typer.echo(started.id)
     note(f"Started. The desk follows it until the end of {last_day:%Y-%m-%d}. Keep {plan_file}.")
 
@@ -137,9 +142,7 @@ def stop(
 
     Example: carre campaign stop c-1a2b3c4d
     """
-    from ...engine import Ledger
-
-    Ledger(ledger).campaigns.stop(campaign)
+    ledger_to_write(ledger, create=False).campaigns.stop(campaign)
     note("Stopped.")
 
 
@@ -149,11 +152,10 @@ def list_campaigns(ledger: LedgerUrl = None) -> None:
 
     Example: carre campaign list
     """
-    known = existing_ledger(ledger)
+    known = ledger_to_read(ledger)
     for each in known.campaigns.all() if known else ():
-        typer.echo(
-            f"{each.id}  {each.at.astimezone():%Y-%m-%d} to {each.ends.astimezone():%Y-%m-%d}"
-        )
+        days = f"{each.at.astimezone():%Y-%m-%d} to {each.ends.astimezone():%Y-%m-%d}"
+        typer.echo(f"{each.id}  {days}  {each.business or ''}".rstrip())
 
 
 @app.command("do-not-contact")
@@ -161,30 +163,37 @@ def bar(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A table of ids.")],
     column: Annotated[str, typer.Option(help="Their column, if there are several.")] = "id",
     remove: Annotated[bool, typer.Option("--remove", help="Take them off the list.")] = False,
+    business: Business = None,
     ledger: LedgerUrl = None,
 ) -> None:
     """Keep people out of every plan and call list, or let them back.
 
+    Without --business, it holds for every business in the ledger.
+
     Example: carre campaign do-not-contact opt-outs.csv --column customerID
     """
-    from ...engine import Ledger
+    from ...catalog.spelling import fold
     from ...engine.tables import read_ids
 
-    ids, listed = read_ids(file, column), Ledger(ledger).do_not_contact
-    (listed.remove if remove else listed.add)(ids)
-    note(f"The list now has {len(listed.all()):,}.")
+    ids = read_ids(file, column)
+    added = ledger_to_write(ledger, create=not remove).add(
+        ids,
+        "opted_in" if remove else "opted_out",
+        business=fold(business) if business else None,
+        staff=getpass.getuser(),
+    )
+    what = "opt-ins" if remove else "opt-outs"
+    note(f"Added {added:,} {what}. {len(ids) - added:,} were on record already.")
 
 
 def _keep_started_plan(output: Path, ledger: "Ledger | None") -> None:
     """Refuse to write over the only record of how a campaign was drawn."""
-    from ...catalog import CarreError
-    from ...engine.campaigns import is_plan, read_plan_file
+    from ...engine.campaigns import read_plan_file
+    from .outputs import in_the_way, is_filled
 
     started = [each.id for each in ledger.campaigns.all()] if ledger else []
-    if started and output.is_file() and output.stat().st_size:
-        table = read_plan_file(output)
-        if is_plan(table) and table["campaign"].isin(started).any():
-            raise CarreError(f"{output} is the plan of a started campaign. Choose another name.")
+    if started and is_filled(output) and read_plan_file(output)["campaign"].isin(started).any():
+        raise in_the_way(output, "is the plan of a started campaign")
 
 
 def _read_caps(given: list[str]) -> dict[str, int]:

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from .customers import OptionalAdvisor
-from .ledger import LedgerUrl, existing_ledger
-from .options import AdvisorFolder, AsJson, DecimalMark, HtmlFile, Sheet
+from .ledger import LedgerUrl, ledger_to_read
+from .options import AdvisorFolder, AsJson, DecimalMark, Force, HtmlFile, Sheet
 from .terminal import note, result, result_json, working
 
 if TYPE_CHECKING:
@@ -51,6 +51,7 @@ def report(
         str | None, _column("Each row's chance of its arm, if it varied.")
     ] = None,
     html: HtmlFile = None,
+    force: Force = False,
     as_json: AsJson = False,
     sheet: Sheet = None,
     decimal: DecimalMark = None,
@@ -70,7 +71,7 @@ def report(
     from ..views.findings import findings_view
     from . import pages
 
-    pages.check(html)
+    pages.check(html, force=force)
     advisor = Advisor.load(advisor_folder) if advisor_folder else None
     if arm and outcome and control is not None and good is not None and not outcomes:
         table = read_table(file, sheet=sheet, decimal=decimal, expecting=[arm, outcome])
@@ -83,7 +84,7 @@ def report(
     elif advisor and outcomes and not (arm or outcome or features or probability):
         table, later = read_plan_file(file), _later(advisor, outcomes, customers, sheet, decimal)
         with working("Measuring"):
-            found = report_campaign(advisor, table, *later, existing_ledger(ledger))
+            found = report_campaign(advisor, table, *later, ledger_to_read(ledger))
     else:
         raise CarreError(
             "For a plan, give --advisor and --outcomes. For any other randomized table, give "

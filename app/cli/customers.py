@@ -5,9 +5,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from .ledger import ledger_to_write
 from .terminal import note
 
 if TYPE_CHECKING:
+    import pandas as pd
+
+    from ...engine import Advisor, Ledger
     from ...engine.tables import Mark
     from ...tools import RetentionToolkit
 
@@ -17,30 +21,51 @@ OptionalAdvisor = Annotated[
 OptionalCustomers = Annotated[Path | None, typer.Option(help="The table of customers.")]
 
 
-def toolkit(
-    folder: Path | None,
-    customers: Path | None,
-    ledger: str | None,
-    sheet: str | None,
-    decimal: "Mark | None",
-    *,
-    records: bool = True,
-) -> "RetentionToolkit":
-    """Load both or, given neither, make synthetic ones. With `records`, open the ledger too."""
+def load(
+    folder: Path | None, customers: Path | None, sheet: str | None, decimal: "Mark | None"
+) -> tuple["Advisor", "pd.DataFrame"]:
+    """Load both or, given neither, make synthetic ones."""
     from ...catalog import CarreError, sample_customers
-    from ...engine import Advisor, Ledger
-    from ...tools import RetentionToolkit
+    from ...engine import Advisor
     from . import files
 
     if folder and customers:
         advisor = Advisor.load(folder)
         frame = files.read(customers, advisor.playbook, sheet, decimal)
         files.check_ids(frame, advisor.playbook)
-    elif folder or customers:
+        return advisor, frame
+    if folder or customers:
         raise CarreError("Give both --advisor and --customers, or neither for synthetic ones.")
-    else:
-        note("Using synthetic customers, SYNTHETIC-1 to SYNTHETIC-5000.")
-        advisor, frame = Advisor.fit(sample_customers(seed=1), "telco"), sample_customers()
-    return RetentionToolkit(
-        advisor=advisor, customers=frame, ledger=Ledger(ledger) if records else None
-    )
+    note("Using synthetic customers, SYNTHETIC-1 to SYNTHETIC-5000.")
+    return Advisor.fit(sample_customers(seed=1), "telco"), sample_customers()
+
+
+def ledger_for(
+    advisor: "Advisor", frame: "pd.DataFrame", url: str | None, *, is_practice: bool
+) -> "Ledger":
+    """Open the ledger to record in. Practice gets one in memory, unless it has one of its own."""
+    from ...catalog.sample import is_synthetic
+    from ...engine import Ledger
+    from ...engine.tables import id_column
+
+    if url or not is_practice:
+        ledger = ledger_to_write(url, advisor.playbook)
+        if not all(map(is_synthetic, id_column(frame, advisor.playbook))) or not ledger.is_real():
+            return ledger
+    note("This is practice: outcomes are kept in memory, and reach no real ledger.", "yellow")
+    return Ledger("sqlite://")
+
+
+def toolkit(
+    folder: Path | None,
+    customers: Path | None,
+    url: str | None,
+    sheet: str | None,
+    decimal: "Mark | None",
+) -> "RetentionToolkit":
+    """Load all that a desk needs."""
+    from ...tools import RetentionToolkit
+
+    advisor, frame = load(folder, customers, sheet, decimal)
+    ledger = ledger_for(advisor, frame, url, is_practice=not customers)
+    return RetentionToolkit(advisor=advisor, customers=frame, ledger=ledger)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from .options import OutputTable, Seed, group
+from .options import Force, OutputTable, Seed, group
 from .terminal import note, working
 
 app = group("Get customers to try carre on.\n\nExample: carre data sample -o customers.csv")
@@ -16,20 +16,22 @@ def sample(
     output: OutputTable,
     rows: Annotated[int, typer.Option(min=1, help="How many customers.")] = 5_000,
     seed: Seed = 0,
+    force: Force = False,
 ) -> None:
     """Generate synthetic customers in the shape of the Telco table.
 
     Example: carre data sample --rows 10000 -o customers.csv
     """
-    from ...catalog import CarreError, sample_customers
+    from ...catalog import sample_customers
     from ...catalog.sample import is_synthetic
     from ...engine import read_table
-    from . import files
+    from . import files, outputs
 
-    files.check_output(output)
-    is_filled = output.is_file() and output.stat().st_size
-    if is_filled and not any(map(is_synthetic, read_table(output).iloc[:1, 0])):
-        raise CarreError(f"{output} exists and is not a sample. Choose another name.")
+    kind = outputs.Kind("a sample", " ".join(sample_customers(1).columns[1:]))
+    outputs.check(output, kind, force=force)
+    is_kept = outputs.is_filled(output) and not force
+    if is_kept and not all(map(is_synthetic, read_table(output).iloc[:, 0])):
+        raise outputs.in_the_way(output, "is not a sample")
     with working("Generating"):
         frame = sample_customers(rows, seed=seed)
     files.write(frame, output, "synthetic customers")

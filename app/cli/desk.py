@@ -11,7 +11,7 @@ import typer
 
 from . import customers as served
 from . import models
-from .ledger import LedgerUrl
+from .ledger import LedgerUrl, existing_ledger
 from .options import DecimalMark, Sheet
 from .terminal import note, result, working
 
@@ -71,7 +71,7 @@ def serve(
     """
     import uvicorn
 
-    from ...engine.ledger import new_token
+    from ...engine.ledger import Staff, new_token
     from ..web import create_app
 
     given = os.environ.get("CARRE_TOKEN")
@@ -81,7 +81,10 @@ def serve(
     client = models.Connection(base_url, timeout, trace).maybe(model)
     with working("Starting"):
         toolkit = served.toolkit(advisor_folder, customers, ledger, sheet, decimal)
-        app = create_app(toolkit, token, client=client, hosts=[host, *(allow_host or ())])
+        # Staff sign in to practise with the tokens that they always use.
+        staff = Staff(known) if (known := existing_ledger(ledger)) else None
+        hosts = [host, *(allow_host or ())]
+        app = create_app(toolkit, token, client=client, hosts=hosts, staff=staff)
         toolkit.desk.warm_up()
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     with socket.create_server((host, port), family=family, backlog=512) as listener:

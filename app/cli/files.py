@@ -8,7 +8,7 @@ import pandas as pd
 from ...catalog import CarreError, Playbook
 from ...catalog.errors import list_some, quote
 from ...engine import write_table
-from ...engine.tables import Directory, Mark, blank_columns, opener_for, read_parts, refuse_an_input
+from ...engine.tables import Directory, Mark, blank_columns, read_parts
 from .terminal import note, working
 
 _NAMED = 5
@@ -26,12 +26,6 @@ def report_blank_columns(names: Sequence[str]) -> None:
     """Say which inputs have no value at all."""
     if names:
         note(f"Every row is blank under {list_some(names)}. Check the export.", "yellow")
-
-
-def check_output(output: Path, *inputs: Path) -> None:
-    """Refuse, before any work is done, an output that is an input or of no known kind."""
-    opener_for(output)
-    refuse_an_input(output, *inputs)
 
 
 def refuse_existing(output: Path) -> None:

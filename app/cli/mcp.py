@@ -1,7 +1,7 @@
 """`carre mcp`."""
 
 from . import customers as served
-from .ledger import LedgerUrl
+from .ledger import LedgerUrl, ledger_to_read
 from .models import Trace, set_tracing
 from .options import DecimalMark, Sheet
 
@@ -16,14 +16,25 @@ def mcp(
 ) -> None:
     """Serve the retention tools to an MCP client, over standard input and output.
 
-    It can record outcomes only when given --ledger.
+    It always follows the ledger, and can record outcomes only when given --ledger.
 
     Example: carre mcp --advisor advisor --customers customers.csv
     """
+    from ...engine.system import default_ledger
+    from ...tools import RetentionToolkit
     from ..mcp_server import create_server
 
     set_tracing(trace)
-    toolkit = served.toolkit(
-        advisor_folder, customers, ledger, sheet, decimal, records=bool(ledger)
-    )
-    create_server(toolkit).run("stdio", show_banner=False)
+    advisor, frame = served.load(advisor_folder, customers, sheet, decimal)
+    if ledger:
+        known = served.ledger_for(advisor, frame, ledger, is_practice=not customers)
+    else:
+        known = ledger_to_read(None, advisor.playbook)
+    toolkit = RetentionToolkit(advisor=advisor, customers=frame, ledger=known, read_only=not ledger)
+
+    def look_for_a_ledger() -> None:
+        """A client may keep this server for days, and the first opt-out may come meanwhile."""
+        if toolkit.desk.ledger is None and default_ledger().exists():
+            toolkit.desk.ledger = ledger_to_read(None, advisor.playbook)
+
+    create_server(toolkit, look_for_a_ledger).run("stdio", show_banner=False)

@@ -29,6 +29,9 @@ OutputTable = Annotated[
 AdvisorFolder = Annotated[Path, typer.Option("--advisor", help="The folder that `fit` wrote.")]
 PlaybookName = Annotated[str, typer.Option("--playbook", help="A built-in name or a YAML file.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+Force = Annotated[
+    bool, typer.Option("--force", help="Replace the output even if it holds something else.")
+]
 HtmlFile = Annotated[Path | None, typer.Option(help="Also write the result as this HTML page.")]
 Seed = Annotated[int, typer.Option(min=0, help="The same seed gives the same result.")]
 Sheet = Annotated[

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from .options import AdvisorFolder, AsJson, DecimalMark, Sheet
+from .options import AdvisorFolder, AsJson, DecimalMark, Force, Sheet
 from .terminal import note, result, result_json, working
 
 
@@ -27,6 +27,7 @@ def recourse(
     ] = None,
     top_k: Annotated[int, typer.Option(help="Levers that the gradient method may move.")] = 10,
     as_json: AsJson = False,
+    force: Force = False,
     sheet: Sheet = None,
     decimal: DecimalMark = None,
 ) -> None:
@@ -41,12 +42,12 @@ def recourse(
     from ...engine.recourse import route_table
     from ...engine.tables import Directory
     from ..views.recourse import recourse_view
-    from . import files
+    from . import files, outputs
 
     if customer_id is None and output is None:
         raise CarreError("Give an ID, or -o FILE for every row of the table.")
     if output:
-        files.check_output(output, customers)
+        outputs.check(output, outputs.ROUTES, customers, force=force)
     advisor = Advisor.load(advisor_folder)
     frame = files.read(customers, advisor.playbook, sheet, decimal)
     if customer_id is not None:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from . import models
-from .ledger import LedgerUrl, existing_ledger
+from .ledger import LedgerUrl, announce, existing_ledger
 from .options import AdvisorFolder, AsJson, DecimalMark, Sheet
 from .terminal import result, result_json, working
 
@@ -41,17 +41,15 @@ def show(
     advisor = Advisor.load(advisor_folder)
     frame = files.read(customers, advisor.playbook, sheet, decimal)
     desk = Desk(advisor, frame, existing_ledger(ledger))
-    known_as, record = desk.find(customer_id)
+    record = desk.find(customer_id)[1]
     prescription = desk.advise(customer_id, declined or ())
     if model:
-        from ...agent import create_prescription_chain
+        from ...agent import ModelRewriter
 
         client = models.Connection(base_url, timeout, trace).to(model)
-        chain = create_prescription_chain(advisor, client, explain_prompt=prompt)
         with working("Wording"):
-            worded = chain.invoke(record, declined=[*(declined or ()), *desk.settled(known_as)])
-        if worded.action == prescription.action:
-            prescription = worded.model_copy(update={"campaign": prescription.campaign})
+            prescription = ModelRewriter(advisor, client, prompt).reword(prescription, record)
+    announce(desk.ledger, advisor.playbook)
     if as_json:
         result_json(prescription.model_dump())
     else:

@@ -3,7 +3,7 @@
 import json
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from rich.console import Console, RenderableType
@@ -42,3 +42,20 @@ def working(what: str, total: int | None = None) -> Iterator[Callable[[int], Non
     with Progress(console=console, transient=True) as bar:
         task = bar.add_task(what, total=total)
         yield lambda steps: bar.advance(task, steps)
+
+
+class Phases(ExitStack):
+    """Shows one progress bar after another."""
+
+    def begin(self, what: str, total: int | None = None) -> None:
+        """Show a bar in place of the last."""
+        self.pause()
+        self._advance = self.enter_context(working(what, total))
+
+    def pause(self) -> None:
+        """Take the bar away, as before a question."""
+        self.close()
+
+    def advance(self, steps: int) -> None:
+        """Report steps done."""
+        self._advance(steps)

@@ -21,4 +21,5 @@ def bench_view(timings: Sequence[Timing], machine: str) -> RenderableType:
 def _row(timing: Timing) -> tuple[str, str, str]:
     seconds = timing.seconds
     time = f"{seconds:,.2f} s" if seconds >= 0.1 else f"{seconds * 1000:.2f} ms"
-    return timing.method, time, f"{timing.speedup:,.1f}" if timing.speedup else ""
+    memory = f", in {timing.megabytes:,.0f} MB" if timing.megabytes else ""
+    return timing.method + memory, time, f"{timing.speedup:,.1f}" if timing.speedup else ""

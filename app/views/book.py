@@ -9,6 +9,12 @@ from ...engine import Summary
 from ...engine.deciding import ILLUSTRATIVE
 from .text import bar, footnotes, panel, plain, points, table
 
+_HELD_BACK = {
+    "opted_out": "who opted out",
+    "control": "in a control group",
+    "accepted": "who lately accepted an offer",
+}
+
 
 def book_view(summary: Summary, playbook: Playbook) -> RenderableType:
     """Show the offers, reasons, expected value and problems of a book."""
@@ -46,6 +52,9 @@ def _headline(summary: Summary, playbook: Playbook) -> Text:
         lines.append(Text.assemble("Expected net value: ", value, plain(apart + basis)))
     if summary.already_left:
         lines.append(plain(f"{summary.already_left:,} have already left, and are in no total."))
+    if summary.held_back:
+        causes = [f"{count:,} {_HELD_BACK[cause]}" for cause, count in summary.held_back.items()]
+        lines.append(plain(f"Nothing is sent to {join_words(causes)}."))
     if count := summary.status_unknown:
         known = join_words(playbook.target.category.levels, "or")
         doubt = f"{count:,} are in no total, as their {playbook.target.column} is not {known}."

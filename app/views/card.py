@@ -31,8 +31,7 @@ def card_view(prescription: Prescription, advisor: Advisor, record: Record) -> R
     illustrative = isinstance(playbook.policy, NetValue) and playbook.policy.illustrative
     script = prescription.script and plain(f"“{prescription.script}”", "italic cyan")
     parts = [
-        plain("Has already left.", "bold yellow") if prescription.already_left else None,
-        plain(prescription.campaign.note, "bold yellow") if prescription.campaign else None,
+        *(plain(warning, "bold yellow") for warning in prescription.warnings),
         Text.assemble(
             plain(f"Risk of leaving{within}: "), risk, " ", bar(prescription.risk, colour)
         ),

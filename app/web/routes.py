@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Depends, HTTPException, Query, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
-from ...agent import PrescriptionChain
+from ...agent import ModelRewriter
 from ...agent.assist.conversation import Conversation
 from ...agent.assist.graph import Agent
 from ...agent.reader.replies import lines_in
@@ -42,7 +42,8 @@ class Service:
     desk: Desk
     ledger: Ledger
     agent: Agent
-    chain: PrescriptionChain | None
+    rewriter: ModelRewriter | None
+    staff: Staff
     token: str
     _conversations: dict[str, dict[str, Conversation]] = field(default_factory=dict)
     _lock: Lock = field(default_factory=Lock)
@@ -51,7 +52,7 @@ class Service:
         """Give the name that a token stands for."""
         if secrets.compare_digest(token.encode(), self.token.encode()):
             return SHARED_NAME
-        return Staff(self.ledger).identify(token)
+        return self.staff.identify(token)
 
     def conversation(self, token: str, staff: str, name: str) -> Conversation:
         """Give a token's conversation of this name, forgetting its stalest if it has too many."""
@@ -104,7 +105,7 @@ def about(caller: SignedIn) -> dict[str, Any]:
         "currency": policy.currency if isinstance(policy, NetValue) else None,
         "illustrative": isinstance(policy, NetValue) and policy.illustrative,
         "synthetic": desk.advisor.training.synthetic or any(map(is_synthetic, first_ids)),
-        "has_model": caller.service.chain is not None,
+        "has_model": caller.service.rewriter is not None,
         "evidence": EVIDENCE,
         "route_caveat": ROUTE_CAVEAT if playbook.levers else None,
         "actions": {
@@ -152,11 +153,9 @@ def card(caller: SignedIn, customer_id: str, declined: _Declined = None) -> Card
 @router.get("/wording/{customer_id:path}")
 def wording(caller: SignedIn, customer_id: str, declined: _Declined = None) -> Prescription:
     """Give the prescription in a model's checked words, if there is a model."""
-    desk, chain = caller.service.desk, caller.service.chain
-    if chain is None:
-        return desk.advise(customer_id, declined or ())
-    known_as, record = desk.find(customer_id)
-    return chain.invoke(record, declined=[*(declined or ()), *desk.settled(known_as)])
+    desk, rewriter = caller.service.desk, caller.service.rewriter
+    prescription = desk.advise(customer_id, declined or ())
+    return rewriter.reword(prescription, desk.find(customer_id)[1]) if rewriter else prescription
 
 
 @router.post("/what-if")
@@ -175,7 +174,7 @@ def recourse(caller: SignedIn, customer_id: str, target: float = 0.5) -> Recours
 
 @router.post("/outcomes")
 def record_outcome(caller: SignedIn, asked: OutcomeRequest) -> Entry:
-    """Record what came of an offer. It is on disk when this answers."""
+    """Record an outcome. It is on disk when this answers."""
     options = asked.model_dump(include={"whole_family", "key"})
     desk = caller.service.desk
     return desk.record(
@@ -186,16 +185,16 @@ def record_outcome(caller: SignedIn, asked: OutcomeRequest) -> Entry:
 @router.post("/outcomes/{entry_id}/undo")
 def undo(caller: SignedIn, entry_id: int) -> Entry:
     """Take an outcome back, by adding a row that says so."""
-    return caller.service.ledger.undo(entry_id, staff=caller.staff)
+    business = caller.service.desk.playbook.business
+    return caller.service.ledger.undo(entry_id, staff=caller.staff, business=business)
 
 
 @router.post("/do-not-contact")
 def do_not_contact(caller: SignedIn, asked: ContactRequest) -> ContactRequest:
     """Put a customer on the do-not-contact list, or take them off it."""
-    known_as = caller.service.desk.find(asked.customer_id)[0]
-    barred = caller.service.ledger.do_not_contact
-    (barred.add if asked.listed else barred.remove)([known_as])
-    return asked.model_copy(update={"customer_id": known_as})
+    outcome = "opted_out" if asked.listed else "opted_in"
+    entry = caller.service.desk.record(asked.customer_id, None, outcome, staff=caller.staff)
+    return asked.model_copy(update={"customer_id": entry.customer_id})
 
 
 @router.post("/chat")

@@ -1,13 +1,13 @@
 """What the API takes and gives."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from ...agent.reader.model import LONGEST_REQUEST
 from ...engine import Prescription
 from ...engine.deciding import Driver, Line
-from ...engine.ledger import Entry
+from ...engine.ledger import Entry, Outcome
 
 Name = Annotated[str, Field(min_length=1, max_length=200, pattern=r"^[^\x00]*$")]
 
@@ -42,11 +42,11 @@ class WhatIfRequest(_Request):
 
 
 class OutcomeRequest(_Request):
-    """What came of an offer."""
+    """What came of an offer, or of a call."""
 
     customer_id: Name
-    action: Name
-    outcome: Literal["accepted", "declined"]
+    action: Name | None = Field(None, description="The offer, if it was accepted or declined.")
+    outcome: Outcome
     whole_family: bool = False
     key: Name | None = Field(None, description="Names the request, so that a retry has no effect.")
 

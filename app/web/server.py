@@ -1,5 +1,6 @@
 """Puts the API and the console together."""
 
+import logging
 from collections.abc import Collection
 from importlib.metadata import version
 from pathlib import Path
@@ -9,15 +10,16 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, JSONResponse, RedirectResponse
 from fastapi.staticfiles import StaticFiles
 
-from ...agent import ModelClient, create_prescription_chain
+from ...agent import ModelClient, ModelRewriter
 from ...agent.assist.graph import agent_over
 from ...catalog import CarreError
-from ...engine.ledger import LedgerError
+from ...engine.ledger import LedgerError, Staff
 from ...engine.tables import UnknownCustomerError
 from ...tools import RetentionToolkit
 from .guard import Guard
 from .routes import COOKIE, Service, router
 
+_LOG = logging.getLogger("carre")
 _STATIC = Path(__file__).with_name("static")
 
 
@@ -27,6 +29,7 @@ def create_app(
     *,
     client: ModelClient | None = None,
     hosts: Collection[str] = (),
+    staff: Staff | None = None,
 ) -> FastAPI:
     """Build the ASGI app.
 
@@ -35,14 +38,18 @@ def create_app(
         token: The shared token. Tokens of single members of staff are in the ledger's database.
         client: A model for the wording and the chat.
         hosts: Host names to answer to, besides loopback.
+        staff: Who has a token, if that is kept in another ledger.
     """
     if toolkit.ledger is None or not token:
         raise CarreError("The server needs a ledger and a token.")
-    chain = client and create_prescription_chain(toolkit.advisor, client)
+    rewriter = client and ModelRewriter(toolkit.advisor, client)
+    staff = staff or Staff(toolkit.ledger)
     agent = agent_over(toolkit, client and client.model)
     # The interactive docs are off, since they would load scripts from another site.
     app = FastAPI(title="carre", version=version("carre"), docs_url=None, redoc_url=None)
-    app.state.service = service = Service(toolkit.desk, toolkit.ledger, agent, chain, token)
+    app.state.service = service = Service(
+        toolkit.desk, toolkit.ledger, agent, rewriter, staff, token
+    )
     app.add_middleware(Guard, hosts=hosts)
     app.include_router(router)
     app.mount("/static", StaticFiles(directory=_STATIC))
@@ -68,7 +75,8 @@ def _refuse(_request: Request, error: Exception) -> Response:
         faults = (f"{each['loc'][-1]}: {each['msg']}" for each in error.errors())
         return JSONResponse({"detail": ascii("; ".join(faults))[1:-1]}, 422)
     if isinstance(error, LedgerError):
-        return JSONResponse({"detail": "The ledger cannot be reached. Try again."}, 503)
+        _LOG.error("%s", error)
+        return JSONResponse({"detail": error.for_staff}, 503, {"Retry-After": "1"})
     return JSONResponse(
         {"detail": str(error)}, 404 if isinstance(error, UnknownCustomerError) else 422
     )

@@ -1,6 +1,7 @@
 """Runs an advisor on Apache Spark."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
 import pandas as pd
@@ -9,10 +10,14 @@ import pyarrow as pa
 from ...catalog import CarreError
 from ..advisor import Advisor
 from ..deciding import Candidates
-from ..tables import find_header, require_headers
+from ..standing import Register
+from ..tables import Ids, as_ids, find_header, require_headers
+from .sending import Sender
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame
+
+    from ..ledger import Ledger
 
 
 def prescribe_spark(
@@ -21,11 +26,13 @@ def prescribe_spark(
     *,
     explain: bool = True,
     candidates: Candidates | None = None,
+    ledger: "Ledger | None" = None,
 ) -> "DataFrame":
     """Give the columns of `Advisor.prescribe` for a Spark DataFrame, lazily.
 
     carre must be installed on the executors. Only the id, the inputs and the target are sent to
-    Python, and the id keeps its type.
+    Python, and the id keeps its type. With a ledger, the columns are those of `prescribe_table`:
+    the ledger and the ids are then read at once, on the driver.
     """
     try:
         from pyspark.sql.pandas.types import from_arrow_schema, to_arrow_type
@@ -36,7 +43,15 @@ def prescribe_spark(
     target = find_header(customers.columns, playbook.target.column)
     names = [playbook.id, *playbook.inputs, *[playbook.target.column] * (target is not None)]
     headers = require_headers(customers.columns, names)
-    empty = advisor.prescribe(pd.DataFrame(columns=names), explain=explain, candidates=candidates)
+    # Spark would read a dot in a header as a path, unless the header is in backticks.
+    quoted = (f"`{headers[name].replace('`', '``')}`" for name in names)
+    chosen = customers.select(*quoted).toDF(*(f"c{at}" for at in range(len(names))))
+    answer = partial(advisor.prescribe, explain=explain, candidates=candidates)
+    if ledger:
+        twins = Ids(as_ids(chosen.select("c0").toArrow().column(0).to_pandas())).twins
+        register = Register.of(ledger, playbook, twins=twins)
+        answer = Sender(advisor, register, explain, candidates).prescribe
+    empty = answer(pd.DataFrame(columns=names))
     id_type = to_arrow_type(customers.schema[headers[playbook.id]].dataType)
     answers = pa.Schema.from_pandas(empty.iloc[:, 1:], preserve_index=False)
     fields = [
@@ -48,11 +63,8 @@ def prescribe_spark(
     def prescribe(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         for batch in batches:
             frame = batch.rename_columns(names).to_pandas()
-            table = advisor.prescribe(frame, explain=explain, candidates=candidates).iloc[:, 1:]
+            table = answer(frame).iloc[:, 1:]
             columns = [batch.column(0), *pa.Table.from_pandas(table, preserve_index=False).columns]
             yield from pa.table(columns, schema.names).cast(schema).to_batches()
 
-    # Spark would read a dot in a header as a path, unless the header is in backticks.
-    quoted = (f"`{headers[name].replace('`', '``')}`" for name in names)
-    chosen = customers.select(*quoted).toDF(*(f"c{at}" for at in range(len(names))))
     return chosen.mapInArrow(prescribe, from_arrow_schema(schema))  # pyright: ignore[reportArgumentType]

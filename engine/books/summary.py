@@ -12,10 +12,11 @@ from pydantic import BaseModel
 from ...catalog import NO_ACTION, NetValue, Playbook
 from ...catalog.sample import is_synthetic
 from ..advisor import Advisor
-from ..deciding import Evidence, is_current
+from ..deciding import Evidence, HeldBack
 
 _MOST_PROBLEMS = 5
 _PROBLEMS_A_PART = 100
+_OF_THE_CURRENT: tuple[HeldBack, ...] = ("opted_out", "control", "accepted")
 _KEYS = ["action", "evidence", "reason"]
 _FIGURES = ["risk", "risk_drop", "score"]
 
@@ -46,6 +47,8 @@ class Summary(BaseModel, frozen=True):
     already_left: int
     status_unknown: int
     """Rows whose target value is neither of leaving nor of staying. They are in no total."""
+    held_back: dict[HeldBack, int]
+    """How many current customers get nothing for each cause that the ledger gives."""
     untrusted: int
     expected_leavers: float
     offers: list[OfferTotal]
@@ -77,18 +80,22 @@ class Tally:
     def of(cls, prescriptions: pd.DataFrame, playbook: Playbook) -> "Tally":
         """Tally one table."""
         trusted = prescriptions["problem"].isna()
-        left = prescriptions.get("already_left", trusted & False)[trusted]
+        has_left = prescriptions.get("already_left", trusted & False).astype("boolean")
+        causes = prescriptions.get("held_back", prescriptions["problem"][:0])
+        has_left = has_left | (causes == "left") if len(causes) else has_left
+        is_current = (trusted & ~has_left.fillna(True)).to_numpy(bool)
         counts = {
+            **(causes[is_current].value_counts().to_dict() if len(causes) else {}),
             "rows": len(prescriptions),
-            "already_left": left.sum(),
-            "status_unknown": left.isna().sum(),
+            "already_left": has_left[trusted].sum(),
+            "status_unknown": has_left[trusted].isna().sum(),
             "untrusted": (~trusted).sum(),
             "synthetic": any(map(is_synthetic, prescriptions[playbook.id].head(1))),
         }
         table = pa.Table.from_pandas(
             prescriptions[[*_KEYS, *_FIGURES]], preserve_index=False, nthreads=1
         )
-        groups = table.filter(is_current(prescriptions)).group_by(_KEYS, use_threads=False)
+        groups = table.filter(is_current).group_by(_KEYS, use_threads=False)
         sums = groups.aggregate([([], "count_all"), *((name, "sum") for name in _FIGURES)])
         problems = prescriptions["problem"][~trusted].value_counts().head(_PROBLEMS_A_PART)
         return cls(Counter(counts), sums.to_pandas(), Counter(problems.to_dict()))
@@ -106,6 +113,7 @@ class Tally:
             current=int(sums["count_all"].sum()),
             already_left=counts["already_left"],
             status_unknown=counts["status_unknown"],
+            held_back={cause: counts[cause] for cause in _OF_THE_CURRENT if counts[cause]},
             untrusted=counts["untrusted"],
             expected_leavers=sums["risk_sum"].sum(),
             offers=sorted(_offers(offered), key=lambda offer: -offer.customers),

@@ -6,7 +6,7 @@ from .outlook import riskiest_first
 from .planning import Plan, plan_campaign, require_money
 from .problem import Choices, Problem, pick
 from .report import ArmReport, CampaignReport, report_campaign, report_experiment
-from .results import is_plan, join_plan, read_plan_file
+from .results import is_plan, join_plan, read_plan, read_plan_file
 from .starting import start_campaign
 
 __all__ = [
@@ -22,6 +22,7 @@ __all__ = [
     "learn_from_campaign",
     "pick",
     "plan_campaign",
+    "read_plan",
     "read_plan_file",
     "report_campaign",
     "report_experiment",

@@ -5,11 +5,22 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from ...catalog import Playbook
-from ..standing import accepted_lately, recent_outcomes, settled_actions
-from ..tables import Book, Directory, already_left, as_text, loose_id, loose_ids
+from ..standing import Register
+from ..tables import (
+    NOBODY,
+    Book,
+    Directory,
+    Ids,
+    Mask,
+    already_left,
+    as_text,
+    checked_ids,
+    tell_apart,
+)
 
 if TYPE_CHECKING:
     from ..ledger import Ledger
@@ -22,9 +33,9 @@ class Audience:
     """Why each customer is left out, as a position in `reasons`, or -1 for one who is not."""
 
     why: NDArray[np.intp]
+    closed: Mask
+    """The offers that the ledger has closed, with a row an action."""
     reasons: list[str] = field(default_factory=list)
-    closed: dict[int, list[str]] = field(default_factory=dict)
-    """The actions that the ledger has settled, by row."""
     strangers: int = 0
     """How many on the do-not-contact list are not in the table."""
 
@@ -42,26 +53,34 @@ def audience_of(
     ledger: "Ledger | None",
 ) -> Audience:
     """Apply every rule that does not depend on scores."""
-    audience = Audience(np.full(book.size, -1))
-    listed = {*map(loose_id, map(as_text, do_not_contact))}
-    if barred := [*listed, *(ledger.do_not_contact.all() if ledger else ())]:
-        known = loose_ids(directory.ids)
-        is_barred = known.isin(barred).to_numpy()
-        audience.leave_out(is_barred, DO_NOT_CONTACT)
-        audience.strangers = len(listed - {*known[is_barred]})
-
-    gone = already_left(directory.frame, playbook)
-    audience.leave_out(gone.fillna(False).to_numpy(bool), "has already left")
-    audience.leave_out(gone.isna(), f"their {playbook.target.column} is not a known value")
-    audience.leave_out(~book.trusted, "the row cannot be trusted")
-    audience.leave_out(directory.ids.isna().to_numpy(), "the row has no id")
-    audience.leave_out(directory.ids.duplicated(keep=False).to_numpy(), "the id is on several rows")
-    if ledger:
-        recent = recent_outcomes(ledger, playbook)
-        audience.leave_out(directory.marks(accepted_lately(recent)), "accepted an offer lately")
-        drawn = ledger.campaigns.placements()["customer_id"]
-        audience.leave_out(directory.marks(drawn), "is in a running campaign")
-        for row in directory.marks(recent).nonzero()[0].tolist():
-            entries = recent.get(directory.ids.iloc[row], [])
-            audience.closed[row] = settled_actions(playbook, entries)
+    people, has_left = directory.people, already_left(directory.frame, playbook)
+    twins = people.twins if ledger or len(do_not_contact) else NOBODY
+    standing = Register.of(ledger, playbook, twins=twins).standing(people, has_left)
+    closed = standing.restrictions.closed(len(playbook.actions))
+    audience = Audience(np.full(book.size, -1), closed)
+    is_listed, audience.strangers = _listed(people, do_not_contact)
+    for rows, reason in [
+        (is_listed | standing.has_opted_out, DO_NOT_CONTACT),
+        (standing.is_held_back("left"), "has already left"),
+        (has_left.isna(), f"their {playbook.target.column} is not a known value"),
+        (~book.trusted, "the row cannot be trusted"),
+        (directory.ids.isna().to_numpy(), "the row has no id"),
+        (directory.is_repeated, "the id is on several rows"),
+        (standing.is_held_back("accepted"), "accepted an offer lately"),
+        (standing.place >= 0, "is in a running campaign"),
+    ]:
+        audience.leave_out(rows, reason)
     return audience
+
+
+def _listed(people: Ids, ids: Collection[str]) -> tuple[Mask, int]:
+    """Tell who is on a list, and count the people on it who are not in the table."""
+    if not len(ids):
+        return np.zeros(len(people), bool), 0
+    people.refuse_lost_digits()
+    listed = Ids(checked_ids(pd.Series([*map(as_text, ids)], dtype="str")))
+    known, meant = (
+        pd.Series(tell_apart(each.hashes, each.spellings, people.twins)[1])
+        for each in (people, listed)
+    )
+    return known.isin(meant).to_numpy(), meant[~meant.isin(known)].nunique()

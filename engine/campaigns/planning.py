@@ -84,10 +84,8 @@ def plan_campaign(
     audience = audience_of(directory, book, playbook, do_not_contact, ledger)
     outcomes = advisor.simulation(book)
 
-    is_open = outcomes.eligible & (audience.why < 0)
+    is_open = outcomes.eligible & ~audience.closed & (audience.why < 0)
     ids = [action.id for action in playbook.actions]
-    for row, settled in audience.closed.items():
-        is_open[[*map(playbook.position, settled)], row] = False
     score, cost = np.zeros((2, book.size, len(ids) + 1))
     score[:, 1:] = np.where(is_open, outcomes.score, -np.inf).T
     cost[:, 1:] = np.where(is_open, outcomes.cost, 0).T
@@ -121,6 +119,7 @@ def plan_campaign(
         "chances": labels_at(chances, by_row(whose, -1)),
         "campaign": labels_at([name], np.zeros(book.size, np.int8)),
         "seed": seed,
+        "business": labels_at([playbook.business], np.zeros(book.size, np.int8)),
     }
     table = pd.DataFrame(columns, index=frame.index, copy=False)
     summary = summarise_plan(table, playbook, book.customers, problem, drawn, audience.strangers)

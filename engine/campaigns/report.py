@@ -18,11 +18,13 @@ from ..effects import (
     uplift_curves,
 )
 from ..risk import Floats
+from ..standing import answers_to
+from ..tables import Ids
 from .planning import require_money
-from .results import join_plan
+from .results import join_plan, read_plan
 
 if TYPE_CHECKING:
-    from ..ledger import Entry, Ledger
+    from ..ledger import Ledger
 
 
 class ArmReport(ArmEffect, frozen=True):
@@ -104,19 +106,17 @@ def report_campaign(
     }
     for started in ledger.campaigns.all() if ledger else ():
         if ledger and started.id == name:
-            entries = [e for e in ledger.standing(ledger.since(started.at)) if e.at < started.ends]
-            about |= _uptake(report, rows, entries)
+            people, twins = Ids(rows["id"]), Ids(read_plan(plan)["id"]).twins
+            about |= _uptake(report, rows["action"], answers_to(started, ledger, people, twins))
     return report.model_copy(update=about)
 
 
-def _uptake(report: CampaignReport, rows: pd.DataFrame, entries: list["Entry"]) -> dict[str, Any]:
+def _uptake(report: CampaignReport, assigned: pd.Series, answers: pd.DataFrame) -> dict[str, Any]:
     """Give the crossovers, and the acceptance of each offer that has an outcome on record."""
-    effects = dict(report.effects)
-    for action in effects.keys() & {entry.action for entry in entries}:
-        said = {each.customer_id: each.outcome for each in entries if each.action == action}
-        took = {who for who, outcome in said.items() if outcome == "accepted"}
-        if (assigned := rows["id"][rows["action"] == action]).isin([*said]).any():
-            share = float(assigned.isin(took).mean())
+    effects, theirs = dict(report.effects), assigned.to_numpy()[answers["row"]]
+    for action in effects:
+        own = answers[(theirs == action) & (answers["action"] == action.casefold())]
+        if len(own):
+            share = float(own["accepted"].sum() / (assigned == action).sum())
             effects[action] = effects[action].model_copy(update={"acceptance": share})
-    crossed = rows["id"][rows["action"] == NO_ACTION].isin({each.customer_id for each in entries})
-    return {"effects": effects, "crossovers": int(crossed.sum())}
+    return {"effects": effects, "crossovers": answers["row"][theirs == NO_ACTION].nunique()}

@@ -57,6 +57,8 @@ def read_plan(table: pd.DataFrame) -> pd.DataFrame:
         plan[name] = code_column(Number(name=name, type="number"), plan[name]).values
     ids = table.iloc[:, [*table].index(find_header(table.columns, "action")) - 1]
     plan = plan.assign(id=restored(as_ids(ids))).reset_index(drop=True)
+    header = find_header(table.columns, "business")
+    plan["business"] = None if header is None else restored(as_ids(table[header])).array
     drawn = plan[plan["arm"].notna()]
     name = campaign_name(drawn["id"], drawn["action"].astype("str"), plan["seed"].iloc[0])
     if (plan["campaign"] != name).any():
@@ -90,8 +92,8 @@ def join_plan(
         raise CarreError(
             "Nobody in the campaign has left. Give outcomes from after it, not from before."
         )
-    rows = _rows_of(plan["id"], outcomes if customers is None else customers, playbook)
-    before = (outcomes if customers is None else customers).iloc[rows]
+    before = outcomes if customers is None else customers
+    before = before.iloc[Directory(before, playbook).positions(plan["id"])]
     has_inputs = all(find_header(before.columns, name) is not None for name in playbook.inputs)
     # An accepted offer changes a row, so later values would leak the arm into the features.
     if not has_inputs or not np.allclose(
@@ -129,7 +131,8 @@ def _outcomes(
     ids: pd.Series, outcomes: pd.DataFrame, playbook: Playbook
 ) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
     """Tell who stayed, and for whom that is known."""
-    rows, (left, target) = _rows_of(ids, outcomes, playbook), code_target(outcomes, playbook)
+    rows = Directory(outcomes, playbook).positions(ids)
+    left, target = code_target(outcomes, playbook)
     is_known = (rows >= 0) & playbook.target.category.known(target.values)[rows]
     if (missing := np.count_nonzero(~is_known)) > _MOST_MISSING * len(ids):
         raise CarreError(
@@ -138,12 +141,3 @@ def _outcomes(
             "would bias the result: export those who left too."
         )
     return ~left[rows], is_known
-
-
-def _rows_of(ids: pd.Series, frame: pd.DataFrame, playbook: Playbook) -> NDArray[np.intp]:
-    """Give the one row that has each id, or -1."""
-    known = (
-        Directory(frame, playbook).ids.reset_index(drop=True).dropna().drop_duplicates(keep=False)
-    )
-    found = pd.Index(known).get_indexer(pd.Index(ids))
-    return np.append(known.index, -1)[found]

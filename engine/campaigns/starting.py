@@ -1,10 +1,16 @@
 """Starts a planned campaign."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from ...catalog import NO_ACTION, CarreError
+from ...catalog.errors import quote
+from ...catalog.sample import is_synthetic
+from ...catalog.spelling import fold
+from ..standing import Register
+from ..tables import Ids
 from .audience import DO_NOT_CONTACT
 from .results import read_plan
 
@@ -15,8 +21,36 @@ if TYPE_CHECKING:
 def start_campaign(
     table: pd.DataFrame, ledger: "Ledger", ends: datetime, *, staff: str
 ) -> "Campaign":
-    """Record a plan's assignments, and the opt-outs that it was planned with."""
-    plan = read_plan(table)
-    campaign = ledger.campaigns.start(plan, ends, staff=staff)
-    ledger.do_not_contact.add(plan["id"][plan["left_out"] == DO_NOT_CONTACT])
+    """Record a plan's assignments and the opt-outs that it was planned with: all or none."""
+    from ..ledger import PATIENTLY, Campaign
+
+    plan, now = read_plan(table), datetime.now(UTC)
+    business = next(map(fold, plan["business"].dropna()), None)
+    name = plan["campaign"].iloc[0]
+    campaign = Campaign(id=name, at=now, ends=ends, staff=staff, business=business)
+    if campaign.ends <= now:
+        raise CarreError(f"The end date, {ends:%Y-%m-%d}, has already passed.")
+    if all(map(is_synthetic, plan["id"])) and ledger.is_real():
+        raise CarreError(
+            f"The plan is for synthetic customers, and the ledger {ledger.name} holds real ones. "
+            "To practise, name another with --ledger."
+        )
+    people, is_drawn = Ids(plan["id"]), plan["arm"].notna().to_numpy()
+    assigned = plan[is_drawn].rename(columns={"id": "customer_id"})
+    with ledger.database.writing(PATIENTLY):
+        if any(each.id == name for each in ledger.campaigns.all()):
+            raise CarreError(f"The campaign {name} has already been started.")
+        standing = Register(ledger, business, twins=people.twins).standing(people)
+        is_barred = standing.has_opted_out
+        for clash in plan["id"][is_barred & (plan["action"] != NO_ACTION)]:
+            raise CarreError(f"{quote(clash)} is now on the do-not-contact list. Plan again.")
+        for row in (is_drawn & (standing.place >= 0) & ~is_barred).nonzero()[0]:
+            other = standing.placements[standing.place[row]].campaign
+            raise CarreError(
+                f"{quote(plan['id'][row])} is already in the running campaign {other}. "
+                "Plan again with this ledger, or stop that campaign."
+            )
+        ledger.campaigns.add(campaign, assigned[["customer_id", "arm", "action", "score"]])
+        listed = plan["id"][(plan["left_out"] == DO_NOT_CONTACT) & ~is_barred]
+        ledger.add(listed.dropna(), "opted_out", business=business, staff=staff)
     return campaign

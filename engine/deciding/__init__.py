@@ -1,10 +1,11 @@
 """From coded customers to a prescription: reasons, offers, the choice and its words."""
 
 from .batches import (
+    Chosen,
     Progress,
-    is_current,
+    choose_for_book,
     labels_at,
-    prescribe_book,
+    problems_of,
     risk_of_book,
     simulate_book,
     simulation_of_book,
@@ -16,6 +17,7 @@ from .lines import Line
 from .measurement import Measurement, Support
 from .prescription import ModelReason, Offer, Placement, Prescription
 from .reasons import Reasoning
+from .restrictions import FREE, HELD_BACK, HeldBack, Restrictions
 from .retrieval import ActionIndex, embed
 from .simulation import EVIDENCE_KINDS, MEASURED, Evidence, Simulation, Simulator
 from .stages import Candidates, Stages
@@ -24,16 +26,20 @@ from .what_if import WhatIf, what_if
 __all__ = [
     "EVIDENCE",
     "EVIDENCE_KINDS",
+    "FREE",
+    "HELD_BACK",
     "ILLUSTRATIVE",
     "MEASURED",
     "NO_OFFER",
     "ROUTE_CAVEAT",
     "ActionIndex",
     "Candidates",
+    "Chosen",
     "Decision",
     "Diagnosis",
     "Driver",
     "Evidence",
+    "HeldBack",
     "Line",
     "Measurement",
     "ModelReason",
@@ -42,16 +48,17 @@ __all__ = [
     "Prescription",
     "Progress",
     "Reasoning",
+    "Restrictions",
     "Simulation",
     "Simulator",
     "Stages",
     "Support",
     "WhatIf",
+    "choose_for_book",
     "diagnose",
     "embed",
-    "is_current",
     "labels_at",
-    "prescribe_book",
+    "problems_of",
     "risk_of_book",
     "simulate_book",
     "simulation_of_book",

@@ -1,17 +1,18 @@
 """Runs the stages over a whole book, a block at a time, and lays the results out as tables."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from ...catalog import NO_ACTION
+from ...catalog import NO_ACTION, Playbook
+from ..risk import Floats
 from ..system import spread
-from ..tables import Book, Customers, select
-from .decision import NO_OFFER
+from ..tables import Book, Customers, select, size_of
+from .restrictions import Restrictions
 from .simulation import EVIDENCE_KINDS, Simulation
 from .stages import Candidates, Stages
 
@@ -26,48 +27,61 @@ _BLOCK_CELLS = 200_000
 _FEWEST_BLOCK_ROWS = 512
 
 
-def prescribe_book(
-    stages: Stages, book: Book, candidates: Candidates, explain: bool, progress: Progress | None
-) -> dict[str, Any]:
-    """Give the columns of a prescription table, from `risk` to `problem`."""
+class Chosen(NamedTuple):
+    """A book's prescriptions as numbers. A label is a position, with -1 for none."""
 
-    def prescribe(customers: Customers, _start: int) -> tuple[Any, ...]:
-        decision, reasons = stages.decide(customers, candidates), stages.rules.classify(customers)
-        outcomes = decision.simulation
+    risk: Floats
+    reason: NDArray[np.int16]
+    action: NDArray[np.int16]
+    risk_drop: Floats
+    score: Floats
+    evidence: NDArray[np.int8]
+
+    def columns(self, playbook: Playbook) -> dict[str, Any]:
+        """Give the same with their labels."""
+        labelled = {
+            "reason": ([each.id for each in playbook.reasons], self.reason),
+            "action": ([NO_ACTION, *(each.id for each in playbook.actions)], self.action + 1),
+            "evidence": (EVIDENCE_KINDS, self.evidence),
+        }
+        texts = spread(lambda pair: labels_at(*pair), [*labelled.values()], rows=len(self.risk))
+        return self._asdict() | dict(zip(labelled, texts, strict=True))
+
+
+def choose_for_book(
+    stages: Stages,
+    book: Book,
+    candidates: Candidates,
+    restrictions: Restrictions | None,
+    *,
+    explain: bool = False,
+    progress: Progress | None = None,
+) -> tuple[Chosen, Any]:
+    """Choose for every row, and give the column of explanations too."""
+
+    def choose(customers: Customers, start: int) -> tuple[Any, ...]:
+        own = restrictions and restrictions[start : start + size_of(customers)]
+        decision = stages.decide(customers, candidates, restrictions=own)
+        outcomes, reasons = decision.simulation, stages.rules.classify(customers)
         words = stages.explainer(customers, reasons, decision) if explain else None
         drop, score = decision.chosen(outcomes.risk_drop), decision.chosen(outcomes.score)
-        numbers = (outcomes.risk, reasons, decision.action, drop, score, decision.evidence)
-        return (*numbers, words)
+        return outcomes.risk, reasons, decision.action, drop, score, decision.evidence, words
 
-    *numbers, words = zip(*_blocks(prescribe, stages, book, progress), strict=True)
-    risk, reason, action, drop, score, evidence = map(np.concatenate, numbers)
-    untrusted, problem = book.untrusted, np.full(book.size, -1)
-    risk[untrusted] = drop[untrusted] = score[untrusted] = np.nan
-    reason[untrusted], action[untrusted], evidence[untrusted] = -1, NO_OFFER, -1
-    problem[untrusted] = np.arange(len(untrusted))
+    *numbers, words = zip(*_blocks(choose, stages, book, progress), strict=True)
+    choices, untrusted = Chosen(*map(np.concatenate, numbers)), book.untrusted
+    for values in choices:
+        values[untrusted] = np.nan if values.dtype.kind == "f" else -1
     explanation = _text(pa.chunked_array(words) if explain else pa.nulls(book.size, pa.string()))
     if explain and len(untrusted):
         explanation[untrusted] = None
+    return choices, explanation
 
-    playbook = stages.playbook
-    labelled = {
-        "reason": ([each.id for each in playbook.reasons], reason),
-        "action": ([NO_ACTION, *(each.id for each in playbook.actions)], action - NO_OFFER),
-        "evidence": (EVIDENCE_KINDS, evidence),
-        "problem": ([*book.problems.values()], problem),
-    }
-    texts = spread(lambda pair: labels_at(*pair), [*labelled.values()], rows=book.size)
-    text = dict(zip(labelled, texts, strict=True))
-    return {
-        "risk": risk,
-        "reason": text["reason"],
-        "action": text["action"],
-        "risk_drop": drop,
-        "score": score,
-        "evidence": text["evidence"],
-        "explanation": explanation,
-        "problem": text["problem"],
-    }
+
+def problems_of(book: Book) -> Any:
+    """Give the column of problems."""
+    positions = np.full(book.size, -1)
+    positions[book.untrusted] = np.arange(len(book.problems))
+    return labels_at([*book.problems.values()], positions)
 
 
 def simulate_book(stages: Stages, book: Book) -> tuple[NDArray[np.intp], dict[str, Any]]:
@@ -131,10 +145,3 @@ def labels_at(labels: Sequence[str], positions: NDArray[Any]) -> Any:
 
 def _text(array: pa.Array | pa.ChunkedArray) -> Any:
     return pd.array(array, dtype="str")  # pyright: ignore[reportArgumentType]
-
-
-def is_current(prescriptions: pd.DataFrame) -> NDArray[np.bool_]:
-    """Tell which rows belong in totals and call lists: trusted, and not thought to have left."""
-    trusted = prescriptions["problem"].isna()
-    left = prescriptions.get("already_left", trusted & False)
-    return (trusted & ~left.fillna(True)).to_numpy(bool)

@@ -5,7 +5,7 @@ the kind of evidence behind its figure. A third owns up when the offer does not 
 """
 
 from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -17,6 +17,7 @@ from ...catalog import Playbook, RiskDrop
 from ...catalog.spelling import join_words, percent
 from ..tables import Customers, distinct_rows
 from .decision import NO_OFFER, Decision
+from .restrictions import FREE, HELD_BACK, HeldBack
 from .simulation import EVIDENCE_KINDS, MEASURED, Evidence
 
 _REMEMBERED = 1 << 16
@@ -26,6 +27,13 @@ _EFFECTS: dict[Evidence, str] = {
     "modelled": "the model links this to",
     "assumed": "the playbook assumes",
     "measured": "past campaigns point to",
+}
+_HELD_BACK: dict[HeldBack, str] = {
+    "left": "they have already left",
+    "opted_out": "they have opted out of contact",
+    "control": "they are in a campaign's control group",
+    "accepted": "they have lately accepted an offer",
+    "status_unknown": "it is not known whether they have left",
 }
 
 
@@ -51,14 +59,14 @@ class Explainer:
         patterns = [_each(self._pattern, *self._facts(customers, reasons, some)) for some in rows]
         first = pa.concat_arrays(patterns or [pa.array([], _TEXT)])
         first = first.take(np.argsort(np.concatenate(rows or [reasons]), kind="stable"))
-        rest = _each(partial(self._advice, decision.is_best), *self._outlook(reasons, decision))
+        rest = _each(self._advice, *self._outlook(reasons, decision))
         return pc.call_function("binary_join_element_wise", [first, rest, pa.scalar(" ", _TEXT)])
 
     def one(self, customer: Customers, reasons: NDArray[np.int16], decision: Decision) -> str:
         """Give the same for a single customer, without the cost of tables."""
         facts, outlook = self._facts(customer, reasons, slice(1)), self._outlook(reasons, decision)
         first = self._pattern(*(each.item() for each in facts))
-        return f"{first} {self._advice(decision.is_best, *(each.item() for each in outlook))}"
+        return f"{first} {self._advice(*(each.item() for each in outlook))}"
 
     def _facts(
         self, customers: Customers, reasons: NDArray[np.int16], rows: Any
@@ -71,6 +79,8 @@ class Explainer:
         """Give the arguments of `_word_advice`."""
         risk, drop = decision.simulation.risk, decision.chosen(decision.simulation.risk_drop)
         return [
+            decision.is_best,
+            decision.held_back,
             reasons,
             decision.action,
             decision.evidence,
@@ -103,6 +113,7 @@ class Explainer:
     def _word_advice(
         self,
         is_best: bool,
+        held_back: int,
         reason: int,
         action: int,
         evidence: int,
@@ -113,6 +124,9 @@ class Explainer:
         any_open: bool,
         below_threshold: bool,
     ) -> str:
+        if action == NO_OFFER and held_back != FREE:
+            why = _HELD_BACK[HELD_BACK[held_back]]
+            return f"Their risk of leaving is {percent(risk)}, but {why}, so nothing is sent."
         if action == NO_OFFER:
             why = self._word_refusal(any_open, below_threshold)
             return f"Their risk of leaving is {percent(risk)}, {why}."

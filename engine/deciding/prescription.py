@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import BaseModel, computed_field
 
 from ...catalog import NO_ACTION
+from .restrictions import HeldBack
 from .simulation import Evidence
 
 MOST_SHOWN = 12
@@ -75,7 +76,7 @@ class Prescription(BaseModel, frozen=True):
     action: str = NO_ACTION
     """The id of the offer to make, or `NONE`."""
     offers: list[Offer] = []
-    """Every open offer, best first, including those that are not worth making."""
+    """Every open offer, worth making or not: one that is assigned first, and then the best."""
     explanation: str | None = None
     """For staff. It mentions the risk, so it is not for the customer's ears."""
     script: str | None = None
@@ -87,9 +88,30 @@ class Prescription(BaseModel, frozen=True):
     model_reason: ModelReason | None = None
     campaign: Placement | None = None
     """Set at a desk whose ledger has them in a campaign."""
+    held_back: HeldBack | None = None
+    """Why nothing may be sent to them. Set at a desk."""
     already_left: bool | None = False
     """None when the target column holds a value that the playbook does not know."""
     problem: str | None = None
+
+    @computed_field
+    @property
+    def warnings(self) -> list[str]:
+        """What staff must know before they speak."""
+        if self.already_left:
+            return ["They have already left."]
+        notes = [self.campaign.note] if self.campaign else []
+        if self.held_back == "accepted":
+            notes.append("They have lately accepted an offer: make another only if they ask.")
+        if self.already_left is None:
+            notes.append("Their row does not say whether they have left.")
+        return notes
+
+    @property
+    def has_best_offer(self) -> bool:
+        """Whether no open offer scores higher than the one to make."""
+        offer = self.offer
+        return offer is not None and all(offer.score >= each.score for each in self.offers)
 
     @property
     def leading_offers(self) -> list[Offer]:

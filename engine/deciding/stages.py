@@ -14,6 +14,7 @@ from .explanation import Explainer
 from .measurement import Measurement
 from .prescription import Offer, Prescription
 from .reasons import Reasoning, ReasonRules
+from .restrictions import FREE, HELD_BACK, Restrictions
 from .retrieval import ActionIndex
 from .script import write_script
 from .simulation import EVIDENCE_KINDS, Simulator
@@ -35,17 +36,24 @@ class Stages:
         self.explainer = Explainer(playbook)
 
     def decide(
-        self, customers: Customers, candidates: Candidates, without: Collection[str] = ()
+        self,
+        customers: Customers,
+        candidates: Candidates,
+        without: Collection[str] = (),
+        restrictions: Restrictions | None = None,
     ) -> Decision:
         """Shortlist, simulate and choose, passing over the actions with the ids in `without`."""
-        simulation, allowed = self.simulator(customers), ~self._among(without) if without else True
+        simulation, actions = self.simulator(customers), len(self.playbook.actions)
+        possible = simulation.eligible & ~self._among(without) if without else simulation.eligible
+        if restrictions:
+            possible = possible & ~restrictions.closed(actions)
+        shortlist = possible
         if not isinstance(candidates, str | int):
-            allowed = self._among(candidates) & allowed
-        elif isinstance(candidates, int) and candidates < len(self.playbook.actions):
-            allowed = (
-                self.index.shortlist(customers, candidates, simulation.eligible & allowed) & allowed
-            )
-        return Decision.among(simulation, allowed)
+            shortlist = self._among(candidates) & possible
+        elif isinstance(candidates, int) and candidates < actions:
+            shortlist = self.index.shortlist(customers, candidates, possible) & possible
+        decision = Decision.among(simulation, shortlist)
+        return decision.following(restrictions, possible) if restrictions else decision
 
     def insist(self, decision: Decision, action_id: str) -> Decision:
         """Make one customer's decision a named offer, if they are eligible for it."""
@@ -91,7 +99,7 @@ class Stages:
     ) -> Prescription:
         """Join one customer's reason to their offer, and word both."""
         reasons, chosen = np.array([reasoning.position], np.int16), decision.action.item()
-        action_id, script = NO_ACTION, None
+        action_id, script, held_back = NO_ACTION, None, decision.held_back.item()
         if chosen != NO_OFFER:
             action_id, script = self.playbook.actions[chosen].id, self.script(customer, chosen)
         return Prescription(
@@ -102,4 +110,5 @@ class Stages:
             offers=self.offers(decision),
             explanation=self.explainer.one(customer, reasons, decision),
             script=script,
+            held_back=None if held_back == FREE else HELD_BACK[held_back],
         )

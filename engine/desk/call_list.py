@@ -1,105 +1,135 @@
-"""Ranks a table's current customers, and narrows them down."""
+"""Ranks a table's customers, keeps the ranking in step with the ledger, and narrows it down."""
 
 from collections.abc import Mapping
-from copy import copy
 from datetime import UTC, datetime
-from functools import cached_property
+from threading import Lock
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
-import pandas as pd
+import pyarrow as pa
 from numpy.typing import NDArray
 
-from ...catalog import NO_ACTION, CarreError
+from ...catalog import CarreError
 from ..advisor import Advisor
-from ..deciding import is_current
-from ..tables import Directory, code_cell, code_frame, loose_ids
+from ..deciding import FREE, Chosen
+from ..standing import Register
+from ..tables import Book, Directory, Ids, Mask, already_left, code_cell, code_frame, select
 
 if TYPE_CHECKING:
     from ..ledger import Ledger
 
 Order = Literal["risk", "score"]
 
+# With more changes than this, reading the whole ledger again is about as quick.
+_MOST_CHANGES = 10_000
+
 
 class CallList:
-    """A table prescribed for once, so that each list is only a filter and a slice."""
+    """A table prescribed for once. After that, only those whose standing changes are redone."""
 
     def __init__(self, advisor: Advisor, directory: Directory) -> None:
-        self._playbook, self._directory = advisor.playbook, directory
-        self._table = table = advisor.prescribe(directory.frame, explain=False).assign(
-            assigned=False
-        )
-        self._shaped: tuple[list[Any], CallList] = [], self
-        self._current = is_current(table) & directory.ids.notna().to_numpy()
-        self._rankings = {order: _ranking(table[order]) for order in ("risk", "score")}
+        self._advisor, self._playbook, self._directory = advisor, advisor.playbook, directory
+        self._book = code_frame(directory.frame, self._playbook)
+        self._has_left = already_left(directory.frame, self._playbook)
+        self._has_card = self._book.trusted & directory.ids.notna().to_numpy()
+        self._has_card &= ~directory.is_repeated
+        self._lock = Lock()
+        self._campaigns: list[str] | None = None
+        self._ledger: Ledger | None = None
+        self._last_id = 0
 
-    def following(self, ledger: "Ledger") -> "CallList":
-        """Give the list as campaigns shape it. It is worked out again only when they change."""
-        now = datetime.now(UTC)
-        running = [each.id for each in ledger.campaigns.all() if each.ends > now]
-        if (state := [running, ledger.do_not_contact.version()]) != self._shaped[0]:
-            placed, barred = ledger.campaigns.placements(), ledger.do_not_contact.all()
-            self._shaped = state, self._reshaped(placed, barred) if running or barred else self
-        return self._shaped[1]
+    def first(
+        self, ledger: "Ledger | None", count: int, order: Order, **filters: Any
+    ) -> tuple[list[dict[str, Any]], int]:
+        """Give the first who may be called and pass `_passing`'s filters, and count them all."""
+        with self._lock:
+            self._follow(ledger)
+            wanted = self._has_card & (self._held_back == FREE) & self._passing(**filters)
+            rows = wanted.nonzero()[0]
+            return self._records(_greatest(getattr(self._chosen, order), rows, count)), len(rows)
 
-    def _reshaped(self, placed: pd.DataFrame, barred: list[str]) -> "CallList":
-        shaped, ids = copy(self), self._directory.ids
-        assigned = (
-            placed.drop_duplicates("customer_id")
-            .set_index("customer_id")
-            .reindex(ids)
-            .set_axis(ids.index)
-        )
-        actions = assigned["action"].astype("str")
-        shaped._table = self._table.assign(
-            action=actions.fillna(self._table["action"]),
-            score=assigned["score"].astype(float).fillna(self._table["score"]),
-            assigned=actions.notna(),
-        )
-        shaped._rankings = self._rankings | {"score": _ranking(shaped._table["score"])}
-        shaped._current = (
-            self._current & ~((actions == NO_ACTION) | loose_ids(ids).isin(barred)).to_numpy()
-        )
-        return shaped
+    def _follow(self, ledger: "Ledger | None") -> None:
+        """Catch up with the ledger. What is written meanwhile is seen the next time."""
+        campaigns, last_id = [], 0
+        if ledger:
+            campaigns, last_id = ledger.campaigns.running(self._playbook.business), ledger.last_id()
+        is_same = (ledger, campaigns) == (self._ledger, self._campaigns)
+        changed = self._changed(ledger, last_id) if is_same else None
+        if changed is None:
+            self._redo_all(ledger)
+        elif len(changed):
+            self._redo(ledger, changed)
+        self._ledger, self._campaigns, self._last_id = ledger, campaigns, last_id
 
-    def ranked(
+    def _changed(self, ledger: "Ledger | None", last_id: int) -> NDArray[np.intp] | None:
+        """Give the rows whose standing may have changed, or None if they are too many."""
+        now = np.datetime64(datetime.now(UTC).replace(tzinfo=None))
+        rows = (self._expires <= now).nonzero()[0]
+        if ledger and last_id != self._last_id:
+            added = ledger.added(self._last_id, _MOST_CHANGES)
+            if added is None or last_id < self._last_id:
+                return None
+            rows = np.union1d(rows, self._directory.rows_with(Ids(added).hashes))
+        return rows if len(rows) <= _MOST_CHANGES else None
+
+    def _redo_all(self, ledger: "Ledger | None") -> None:
+        people = self._directory.people
+        register = Register.of(ledger, self._playbook, twins=people.twins)
+        standing = register.standing(people, self._has_left)
+        self._chosen = self._advisor.choose(self._book, standing.restrictions)
+        self._held_back, self._expires = standing.restrictions.held_back, standing.expires
+
+    def _redo(self, ledger: "Ledger | None", rows: NDArray[np.intp]) -> None:
+        people = Ids(self._ids(rows))
+        twins = self._directory.twins_of(people)
+        register = Register.of(ledger, self._playbook, twins=twins, only=people)
+        standing = register.standing(people, self._has_left[rows])
+        book = Book.of(select(self._book.customers, rows))
+        chosen = self._advisor.choose(book, standing.restrictions)
+        for everyone, some in zip(self._chosen, chosen, strict=True):
+            everyone[rows] = some
+        self._held_back[rows], self._expires[rows] = (
+            standing.restrictions.held_back,
+            standing.expires,
+        )
+
+    def _passing(
         self,
-        order: Order,
-        *,
         reason: str | None = None,
         action: str | None = None,
         where: Mapping[str, object] | None = None,
         search: str | None = None,
-    ) -> NDArray[np.intp]:
-        """Give the positions of the current customers that pass every filter, in order."""
-        wanted = self._current.copy()
+    ) -> Mask:
+        playbook, wanted = self._playbook, np.ones(self._book.size, bool)
         if reason:
-            wanted &= (self._table["reason"] == self._playbook.reason(reason).id).to_numpy()
+            wanted &= self._chosen.reason == playbook.reasons.index(playbook.reason(reason))
         if action:
-            wanted &= (self._table["action"] == self._playbook.action(action).id).to_numpy()
+            wanted &= self._chosen.action == playbook.position(action)
         if search:
             wanted &= self._directory.containing(search)
         for header, cell in (where or {}).items():
-            column = self._playbook.find_column(header)
+            column = playbook.find_column(header)
             value, fault = code_cell(column, cell)
             if fault:
                 raise CarreError(f"{fault}.")
-            wanted &= self._coded[column.name] == value
-        ranking = self._rankings[order]
-        return ranking[wanted[ranking]]
+            wanted &= self._book.customers[column.name] == value
+        return wanted
 
-    def rows(self, positions: NDArray[np.intp]) -> list[dict[str, Any]]:
-        """Give some customers' ids and prescriptions as plain values."""
-        fields = ["risk", "reason", "action", "risk_drop", "score", "evidence", "assigned"]
-        listed = self._table.iloc[positions][fields].astype(object)
-        listed.insert(0, "customer_id", self._directory.ids.iloc[positions])
-        records: Any = listed.where(pd.notna(listed), None).to_dict("records")
-        return records
+    def _records(self, rows: NDArray[np.intp]) -> list[dict[str, Any]]:
+        chosen = Chosen._make(values[rows] for values in self._chosen)
+        columns = {"customer_id": self._ids(rows), **chosen.columns(self._playbook)}
+        return pa.table(columns).to_pylist()
 
-    @cached_property
-    def _coded(self) -> Mapping[str, Any]:
-        return code_frame(self._directory.frame, self._playbook).customers
+    def _ids(self, rows: NDArray[np.intp]) -> Any:
+        return self._directory.people.spellings.take(rows)
 
 
-def _ranking(figures: pd.Series) -> NDArray[np.intp]:
-    return np.argsort(-figures.to_numpy(), kind="stable")
+def _greatest(figures: NDArray[np.float64], rows: NDArray[np.intp], count: int) -> NDArray[np.intp]:
+    """Give the `count` rows with the greatest figures, in order. Ties keep the table's order."""
+    values = figures[rows]
+    if 0 < count < len(rows):
+        least = np.partition(values, -count)[-count]
+        is_kept = values > least
+        is_kept[(values == least).nonzero()[0][:count]] = True
+        rows, values = rows[is_kept], values[is_kept]
+    return rows[np.argsort(-values, kind="stable")[:count]]

@@ -6,15 +6,14 @@ from functools import cached_property
 from inspect import iscoroutinefunction
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
 import pandas as pd
 
-from ...catalog import NO_ACTION, CarreError
+from ...catalog import CarreError
 from ...catalog.errors import quote
 from ..advisor import Advisor
 from ..deciding import Prescription
-from ..standing import accepted_lately, recent_outcomes, settled_actions
-from ..tables import Directory, Record, UnknownCustomerError, identify, require_headers
+from ..standing import Register, Standing
+from ..tables import NOBODY, Directory, Ids, Record, UnknownCustomerError, identify, require_headers
 from .call_list import CallList, Order
 
 if TYPE_CHECKING:
@@ -63,9 +62,9 @@ class Desk:
     def advise(
         self, customer_id: str, declined: Collection[str] = (), **options: Any
     ) -> Prescription:
-        """Prescribe, leaving out `declined` and whatever the ledger has settled.
+        """Prescribe what may be sent, leaving out `declined` and following the ledger.
 
-        An offer that a running campaign has assigned comes first, for as long as it is open.
+        The options are those of `Advisor.advise`.
         """
         return self._adviser_for(customer_id, declined)(**options)
 
@@ -74,18 +73,17 @@ class Desk:
     ) -> Callable[..., Prescription]:
         """Read a customer and the ledger once, for any number of prescriptions."""
         known_as, record = self.find(customer_id)
-        without = [*declined, *self.settled(known_as)]
-        place = self.ledger.campaigns.placement(known_as) if self.ledger else None
-        assigned = place.action if place else NO_ACTION
+        standing = self._standing(known_as, record)
+        known = {"customer_id": known_as, "campaign": standing.placement(0)}
+        known["held_back"] = standing.held_back(0)
+        if known["held_back"] == "left":
+            known["already_left"] = True
 
         def advise(**options: Any) -> Prescription:
-            if assigned != NO_ACTION:
-                options["candidates"] = "all"
-            found = self.advisor.advise(record, without, **options)
-            offers = sorted(found.offers, key=lambda offer: offer.action != assigned)
-            if offers and offers[0].action == assigned and not options.get("action"):
-                found = self.advisor.advise(record, without, action=assigned)
-            known = {"customer_id": known_as, "offers": offers, "campaign": place}
+            if options.get("action") and known["held_back"] == "left":
+                del options["action"]
+            restrictions = standing.restrictions
+            found = self.advisor.advise(record, declined, restrictions=restrictions, **options)
             return found.model_copy(update=known)
 
         return advise
@@ -93,15 +91,16 @@ class Desk:
     def pitch(
         self, customer_id: str, declined: Collection[str] = (), *, family: str | None = None
     ) -> tuple[Prescription, Prescription]:
-        """Give the policy's choice, and the offer to put to a caller who is on the line.
+        """Give what may be sent, and the offer to put to a caller who is on the line.
 
         A caller gets the first open offer whatever their risk. Offers of the `family` that
         answers their concern come first.
         """
         advise = self._adviser_for(customer_id, declined)
-        best = advise(candidates="all")
+        best = advise()
+        is_shortlist = self.playbook.retrieval.candidates != "all"
         offers = sorted(
-            best.offers,
+            (advise(candidates="all") if is_shortlist else best).offers,
             key=lambda o: (
                 self.playbook.action(o.action).family != family,
                 o.action != best.action,
@@ -109,7 +108,7 @@ class Desk:
         )
         if not offers:
             return best, best
-        pitched = advise(action=offers[0].action)
+        pitched = best if offers[0].action == best.action else advise(action=offers[0].action)
         return best, pitched.model_copy(update={"offers": offers})
 
     def family_for(self, concern: str) -> str | None:
@@ -119,51 +118,47 @@ class Desk:
 
     def outcomes(self, customer_id: str) -> list["Entry"]:
         """Give the outcomes that stand for a customer, oldest first."""
-        return self.ledger.standing(self.ledger.history(customer_id)) if self.ledger else []
+        if self.ledger is None:
+            return []
+        from ..ledger import standing_entries
+
+        history = self.ledger.history(customer_id, self.playbook.business)
+        twins = self._twins_of(customer_id, {entry.customer_id for entry in history})
+        others = {*twins.spellings.to_pylist()} - {customer_id}
+        return standing_entries([entry for entry in history if entry.customer_id not in others])
 
     def record(
-        self, customer_id: str, action_id: str, outcome: "Outcome", *, staff: str, **options: Any
+        self,
+        customer_id: str,
+        action_id: str | None,
+        outcome: "Outcome",
+        *,
+        staff: str,
+        **options: Any,
     ) -> "Entry":
-        """Write an outcome to the ledger, if the customer is eligible for the offer."""
+        """Write an outcome to the ledger. One about an offer needs the customer to be eligible."""
         if self.ledger is None:
             raise CarreError("There is no ledger to record in.")
         known_as, record = self.find(customer_id)
-        if problem := self.advisor.advise(record, action=action_id).problem:
+        if action_id and (problem := self.advisor.advise(record, action=action_id).problem):
             raise CarreError(f"This row cannot be trusted: {problem}.")
-        action, advisor = self.playbook.action(action_id), self.advisor.fingerprint
-        return self.ledger.record(
-            known_as, action, outcome, staff=staff, advisor=advisor, **options
-        )
+        action = self.playbook.action(action_id) if action_id else None
+        whose = {"business": self.playbook.business, "advisor": self.advisor.fingerprint}
+        return self.ledger.record(known_as, action, outcome, staff=staff, **whose, **options)
 
     def call_list(
         self, count: int, order: Order = "risk", **filters: Any
     ) -> tuple[list[dict[str, Any]], int]:
-        """Give the first customers to call, and how many match. `CallList.ranked` has the filters.
+        """Give the first customers to call, and how many match. Nobody held back is among them.
 
-        Those who have lately accepted an offer are left out, as are a campaign's control group and
-        do-not-contact list. Those who declined an offer are listed with their next.
+        The filters are `reason`, `action`, `where` and `search`.
         """
-        recent = recent_outcomes(self.ledger, self.playbook) if self.ledger else {}
-        call_list = self._call_list.following(self.ledger) if self.ledger else self._call_list
-        ranked = call_list.ranked(order, **filters)
-        if (saved := accepted_lately(recent)) and self.directory:
-            ranked = ranked[~np.isin(ranked, self.directory.positions(saved))]
-        rows = call_list.rows(ranked[:count])
-        for row in rows:
-            is_assigned = row.pop("assigned")
-            if not is_assigned and row["customer_id"] not in recent:
-                continue
-            offer = self.advise(row["customer_id"]).offer
-            none = {"action": NO_ACTION, "risk_drop": 0, "score": 0, "evidence": None}
-            row.update(offer.model_dump(include={*none}) if offer else none)
-        return rows, len(ranked)
+        return self._call_list.first(self.ledger, count, order, **filters)
 
     def warm_up(self) -> None:
         """Do now what the first caller would otherwise wait for: ranking, indexing and loading."""
         if self.directory:
-            self.call_list(1)
-            self.directory.positions([""])
-            self.directory.spelt_as("")
+            self.call_list(1, search="0")
         # Without the embedding model, all but the search of offers still works.
         with suppress(CarreError):
             self.family_for("")
@@ -174,6 +169,29 @@ class Desk:
             raise CarreError("Customers can only be looked up by id here, not listed.")
         return CallList(self.advisor, self.directory)
 
-    def settled(self, customer_id: str) -> list[str]:
-        """List the offers that a customer's recent outcomes have closed."""
-        return settled_actions(self.playbook, self.outcomes(customer_id))
+    def _standing(self, customer_id: str, record: Record) -> Standing:
+        person, register = Ids.one(customer_id), self._blank_register
+        if self.ledger and (spellings := self.ledger.spellings(person)):
+            twins = self._twins_of(customer_id, spellings)
+            register = Register.of(self.ledger, self.playbook, twins=twins, only=person)
+        elif self.ledger:
+            person.refuse_lost_digits()
+        return register.standing(person, [identify(record, self.playbook)[1]])
+
+    @cached_property
+    def _blank_register(self) -> Register:
+        return Register.of(None, self.playbook)
+
+    def _twins_of(self, customer_id: str, in_ledger: Collection[str]) -> Ids:
+        """Find who shares a key with someone. A host is asked about the ledger's spellings."""
+        if not (others := {*in_ledger} - {customer_id}):
+            return NOBODY
+        if self.directory:
+            return self.directory.twins_of(Ids.one(customer_id))
+        return Ids([customer_id, *filter(self._has, others)]).twins
+
+    def _has(self, spelling: str) -> bool:
+        try:
+            return self.find(spelling)[0] == spelling
+        except UnknownCustomerError:
+            return False

@@ -1,26 +1,23 @@
 """The campaigns that have been started, and whom each has assigned to what."""
 
-from collections.abc import Callable
+from collections.abc import Collection
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING, Any
+from functools import cache
+from typing import Any
 
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 import sqlalchemy as sql
 from pydantic import BaseModel
-from sqlalchemy.exc import IntegrityError
 
-from ...catalog import NO_ACTION, CarreError
+from ...catalog import CarreError
 from ...catalog.errors import quote
-from ..deciding import Placement
-from ..tables import as_ids, loose_ids
-from .schema import Moment, assignments, campaigns, fetch, in_turn
+from ..tables import Ids
+from .adding import refuse_control_characters
+from .arrays import Rows, grouped
+from .database import PATIENTLY, Database
+from .schema import Moment, assignments, campaigns
 
-if TYPE_CHECKING:
-    from .ledger import Ledger
-
-_BLOCK_ROWS = 20_000
+_ALL = campaigns.select().order_by(campaigns.c.at)
 
 
 class Campaign(BaseModel, frozen=True):
@@ -30,106 +27,59 @@ class Campaign(BaseModel, frozen=True):
     at: Moment
     ends: Moment
     staff: str
+    business: str | None
+    """None for one that was planned before plans named their business. It holds for all."""
 
 
 class Campaigns:
     """The part of a ledger that holds campaigns."""
 
-    def __init__(self, ledger: "Ledger") -> None:
-        self._engine, self._barred = ledger.engine, ledger.do_not_contact
+    def __init__(self, database: Database) -> None:
+        self._database = database
 
-    def start(self, plan: pd.DataFrame, ends: datetime, *, staff: str) -> Campaign:
-        """Record a plan's assignments, all or none, for the desk to follow until `ends`."""
-        campaign = Campaign(
-            id=plan["campaign"].iloc[0], at=datetime.now(UTC), ends=ends, staff=staff
-        )
-        if campaign.ends <= campaign.at:
-            raise CarreError(f"The end date, {ends:%Y-%m-%d}, has already passed.")
-        rows = plan[plan["arm"].notna()].rename(columns={"id": "customer_id"})[assignments.c.keys()]
-        offered = rows["customer_id"][rows["action"] != NO_ACTION]
-        if len(clashes := offered[loose_ids(offered).isin(self._barred.all())]):
-            raise CarreError(
-                f"{quote(clashes.iloc[0])} is now on the do-not-contact list. Plan again."
-            )
-        try:
-            with in_turn(self._engine) as connection:
-                connection.execute(campaigns.insert().values(campaign.model_dump()))
-                for start in range(0, len(rows), _BLOCK_ROWS):
-                    block: Any = rows.iloc[start : start + _BLOCK_ROWS].astype(object)
-                    connection.execute(assignments.insert(), block.to_dict("records"))
-                _refuse_overlap(connection, campaign.id)
-        except IntegrityError:
-            raise CarreError(f"The campaign {campaign.id} has already been started.") from None
-        return campaign
+    def add(self, campaign: Campaign, assigned: pd.DataFrame) -> None:
+        """Record a campaign with its `customer_id`, `arm`, `action` and `score`: all or none."""
+        refuse_control_characters(assigned["customer_id"])
+        people = pd.array(Ids(assigned["customer_id"]).keys, "str")
+        with self._database.writing(PATIENTLY) as connection:
+            connection.execute(campaigns.insert().values(campaign.model_dump()))
+            self._database.insert(assignments, assigned.assign(campaign=campaign.id, person=people))
 
     def stop(self, campaign_id: str) -> None:
         """End a running campaign now. Its assignments stay on record."""
-        ending = campaigns.update().where(campaigns.c.id == campaign_id, _is_running())
-        with self._engine.begin() as connection:
-            if not connection.execute(ending.values(ends=datetime.now(UTC))).rowcount:
+        now = datetime.now(UTC)
+        ending = campaigns.update().where(campaigns.c.id == campaign_id, campaigns.c.ends > now)
+        with self._database.writing() as connection:
+            if not connection.execute(ending.values(ends=now)).rowcount:
                 raise CarreError(f"No campaign {quote(campaign_id)} is running.")
 
     def all(self) -> list[Campaign]:
         """List every campaign, oldest first."""
-        return [
-            Campaign(**row._mapping)
-            for row in fetch(self._engine, campaigns.select().order_by(campaigns.c.at))
-        ]
+        return [Campaign(**row._mapping) for row in self._database.fetch(_ALL)]
 
-    def placement(self, customer_id: str) -> Placement | None:
-        """Give a customer's place on the do-not-contact list or in a running campaign, if any."""
-        if customer_id in self._barred:
-            return Placement(arm="do_not_contact")
-        rows = fetch(self._engine, _in_force().where(assignments.c.customer_id == customer_id))
-        return Placement(**rows[0]._mapping) if rows else None
+    def running(self, business: str | None) -> list[str]:
+        """Give the ids of the campaigns that hold for a business now or, with None, for any."""
+        now = datetime.now(UTC)
+        own = (x for x in self.all() if business is None or x.business in {None, business})
+        return [each.id for each in own if each.ends > now]
 
-    def placements(self) -> pd.DataFrame:
-        """Give the running campaigns' `customer_id`, `campaign`, `arm`, `action` and `score`."""
-        return pd.DataFrame(fetch(self._engine, _in_force()), columns=assignments.c.keys())
-
-    def marker(self) -> Callable[[pd.Series], dict[str, pd.Series]] | None:
-        """Give the function from ids to their `arm` and `assigned` offer, unless nobody has any."""
-        placed, barred = self.placements().drop_duplicates("customer_id"), self._barred.all()
-        if placed.empty and not barred:
-            return None
-        known = pc.SetLookupOptions(pa.array(placed["customer_id"], pa.large_string()))
-
-        def mark(cells: pd.Series) -> dict[str, pd.Series]:
-            ids = as_ids(cells)
-            exact, whole = (
-                pc.call_function("index_in", [pa.array(each)], known)
-                for each in (ids, ids.str.removesuffix(".0"))
-            )
-            rows = exact.fill_null(whole).fill_null(-1).to_numpy()
-            is_barred = loose_ids(ids).isin(barred)
-            arm, action = (
-                pd.Series(placed[name].array.take(rows, allow_fill=True), ids.index, dtype="str")
-                for name in ("arm", "action")
-            )
-            return {
-                "arm": arm.mask(is_barred, "do_not_contact"),
-                "assigned": action.mask(is_barred, NO_ACTION),
-            }
-
-        return mark
+    def assigned(
+        self, ids: Collection[str], *, keys: Collection[str] | None = None, spelt: bool = False
+    ) -> Rows:
+        """Read some campaigns' assignments as arrays. The options are as for outcomes."""
+        values = {"campaigns": [*ids], "keys": [*(keys or ())]}
+        return Rows.of(self._database.fetch(_query(keys is not None, spelt), values) if ids else [])
 
 
-def _is_running() -> sql.ColumnElement[bool]:
-    return campaigns.c.ends > datetime.now(UTC)
-
-
-def _in_force() -> sql.Select[Any]:
-    return assignments.select().join(campaigns).where(_is_running())
-
-
-def _refuse_overlap(connection: sql.Connection, campaign_id: str) -> None:
-    own = assignments.alias()
-    drawn = sql.select(own.c.customer_id).where(own.c.campaign == campaign_id)
-    elsewhere = _in_force().where(
-        campaigns.c.id != campaign_id, assignments.c.customer_id.in_(drawn)
-    )
-    if clash := connection.execute(elsewhere.limit(1)).first():
-        raise CarreError(
-            f"{quote(clash.customer_id)} is already in the running campaign {clash.campaign}. "
-            "Plan again with this ledger, or stop that campaign."
-        )
+@cache
+def _query(by_keys: bool, spelt: bool) -> sql.Select[Any]:
+    columns, campaign = {"person": assignments.c.person}, assignments.c.campaign
+    if spelt:
+        columns["spelling"] = assignments.c.customer_id
+    by = [campaign, assignments.c.arm, assignments.c.action]
+    query = grouped(by, columns)
+    if by_keys:
+        query = query.where(assignments.c.person.in_(sql.bindparam("keys", expanding=True)))
+        # As an expression, it cannot tempt the database to scan a whole campaign.
+        campaign = campaign + ""
+    return query.where(campaign.in_(sql.bindparam("campaigns", expanding=True)))

@@ -1,152 +1,201 @@
 """An append-only record of what was offered to whom, by whom, and what came of it."""
 
-import weakref
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
-from typing import Any, Literal
+from typing import Any
 
 import pandas as pd
 import sqlalchemy as sql
-from pydantic import BaseModel
-from sqlalchemy.exc import IntegrityError
 
 from ...catalog import Action, CarreError
-from ..system import default_ledger
-from .barred import DoNotContact
+from ...catalog.errors import quote, suggest
+from ...catalog.sample import ID_PREFIX
+from ..tables import Ids, id_key
+from .adding import add_rows, is_repeat, refuse_control_characters
+from .arrays import Rows
 from .campaigns import Campaigns
-from .schema import Moment, assignments, campaigns, connect, fetch, outcomes
+from .database import Database
+from .entries import IS_CROSSOVER, Entry, standing_entries
+from .exporting import export_parts
+from .reading import read_outcomes
+from .schema import OF_AN_OFFER, OUTCOMES, UNDONE, Outcome, assignments, outcomes
 
-Outcome = Literal["accepted", "declined"]
-
-_IN_CONTROL = sql.exists().where(
-    assignments.c.customer_id == outcomes.c.customer_id,
-    assignments.c.arm == "control",
-    assignments.c.campaign == campaigns.c.id,
-    outcomes.c.at.between(campaigns.c.at, campaigns.c.ends),
+_ENTRIES = sql.select(outcomes, IS_CROSSOVER).order_by(outcomes.c.id)
+_HISTORY = _ENTRIES.where(outcomes.c.person == sql.bindparam("person"), ~outcomes.c.squashed)
+_KEYS = [sql.bindparam("key"), sql.bindparam("squashed")]
+_SPELLINGS = sql.union(
+    *(
+        sql.select(table.c.customer_id).where(table.c.person.in_(_KEYS))
+        for table in (outcomes, assignments)
+    )
 )
-_ENTRIES = sql.select(outcomes, _IN_CONTROL.label("crossover"))
-
-
-class Entry(BaseModel, frozen=True):
-    """One row of the ledger."""
-
-    id: int
-    at: Moment
-    staff: str
-    advisor: str
-    """The playbook's name and the advisor's fingerprint."""
-    customer_id: str
-    action: str
-    family: str
-    whole_family: bool
-    """The customer refused every offer of this family."""
-    outcome: Outcome | Literal["undone"]
-    undoes: int | None
-    crossover: bool = False
-    """The customer was in the control group of a running campaign."""
+_LAST_ID = sql.select(sql.func.coalesce(sql.func.max(outcomes.c.id), 0))
 
 
 class Ledger:
     """Outcomes in SQLite or PostgreSQL. A write is on disk when its method returns.
 
     The ledger stores what it is given. Record through the toolkit or a `Desk`, which first check
-    that the customer exists and is eligible.
+    that the customer exists and is eligible. A ledger of an earlier format is upgraded on opening.
 
     Args:
         url: An SQLAlchemy URL. By default, `ledger.db` under `CARRE_HOME`.
+        create: Whether to make a ledger where there is none. If not, that is an error.
     """
 
-    def __init__(self, url: str | None = None) -> None:
-        self.engine = connect(url or f"sqlite:///{default_ledger().resolve()}")
-        self.close = weakref.finalize(self, self.engine.dispose)
+    def __init__(self, url: str | None = None, *, create: bool = True) -> None:
+        self.database = Database(url, create=create)
+        self.engine, self.close = self.database.engine, self.database.close
+        self.campaigns = Campaigns(self.database)
 
     @property
-    def do_not_contact(self) -> DoNotContact:
-        """Whom never to call."""
-        return DoNotContact(self)
-
-    @property
-    def campaigns(self) -> Campaigns:
-        """The campaigns that have been started."""
-        return Campaigns(self)
+    def name(self) -> str:
+        """Where the ledger is. It holds no secret."""
+        return self.database.name
 
     def record(
         self,
         customer_id: str,
-        action: Action,
+        action: Action | None,
         outcome: Outcome,
         *,
+        business: str | None,
         staff: str,
-        advisor: str,
+        advisor: str | None = None,
         whole_family: bool = False,
         key: str | None = None,
     ) -> Entry:
-        """Add an outcome, or give the entry that already says the same today.
+        """Add an outcome, or give the entry that already says the same.
 
         A different outcome for the same offer is a correction: a new row that takes precedence.
         A `key` names the request, so that sending it again has no effect whatever happened since.
         """
-        said = {"customer_id": customer_id, "action": action.id, "outcome": outcome}
-        said |= {"whole_family": whole_family and outcome == "declined"}
-        history, now = self.history(customer_id), datetime.now(UTC)
-        for entry in [] if key else self.standing(history):
-            if _says(entry, said) and (now - entry.at).days < 1:
+        _check(outcome, action)
+        refuse_control_characters([customer_id])
+        said = {
+            "customer_id": customer_id,
+            "business": business,
+            "action": action and action.id,
+            "outcome": outcome,
+            "whole_family": whole_family and outcome == "declined",
+        }
+        who = {"staff": staff, "advisor": advisor, "family": action and action.family}
+        with self.database.writing():
+            if key:
+                entry = self._append(said | who, f"request {key}")
+                if not _says(entry, said):
+                    raise CarreError("That key was already used for another outcome.")
                 return entry
-        # Two requests that race from the same history get the same key, so only one is kept.
-        natural = repr((*said.values(), history[-1].id if history else 0))
-        who = {"staff": staff, "advisor": advisor, "family": action.family}
-        entry = self._append(f"request {key}" if key else natural, said | who)
-        if not _says(entry, said):
-            raise CarreError("That key was already used for another outcome.")
-        return entry
+            for entry in standing_entries(self.history(customer_id, business)):
+                if _says(entry, said) and is_repeat(outcome, datetime.now(UTC) - entry.at):
+                    return entry
+            return self._append(said | who)
 
-    def undo(self, entry_id: int, *, staff: str) -> Entry:
-        """Take an entry back by adding a row that says so."""
-        found = self._select(outcomes.c.id == entry_id) if 0 < entry_id < 2**31 else []
-        if not found or found[0].outcome == "undone":
+    def add(
+        self, ids: Iterable[str], outcome: Outcome, *, business: str | None = None, staff: str
+    ) -> int:
+        """Add one outcome that concerns no offer, such as an opt-out, for many people.
+
+        Returns:
+            How many rows were new. The others were on record already.
+        """
+        _check(outcome, None)
+        rows = pd.DataFrame({"customer_id": pd.array([*ids], "str")})
+        return add_rows(self.database, rows.assign(outcome=outcome, business=business, staff=staff))
+
+    def undo(self, entry_id: int, *, staff: str, business: str | None = None) -> Entry:
+        """Take an entry back by adding a row that says so. With `business`, it must be its own."""
+        found = self._entries(outcomes.c.id == entry_id) if 0 < entry_id < 2**31 else []
+        if not found or found[0].outcome == UNDONE or business not in {None, found[0].business}:
             raise CarreError(f"There is no outcome {entry_id} to undo.")
         row = found[0].model_dump(exclude={"id", "at", "crossover"})
-        changed = {"outcome": "undone", "undoes": entry_id, "staff": staff}
-        return self._append(f"undo {entry_id}", row | changed)
+        changed = {"outcome": UNDONE, "undoes": entry_id, "staff": staff}
+        return self._append(row | changed, f"undo {entry_id}")
 
-    def history(self, customer_id: str) -> list[Entry]:
-        """Give every row about one customer, oldest first."""
-        return self._select(outcomes.c.customer_id == customer_id)
+    def history(self, customer_id: str, business: str | None = None) -> list[Entry]:
+        """Give every row about an id, in any spelling, oldest first."""
+        found = self.database.fetch(_HISTORY, {"person": id_key(customer_id)})
+        own = (row for row in found if business is None or row.business in {None, business})
+        return [Entry.model_validate(row._mapping) for row in own]
 
-    def since(self, start: datetime) -> list[Entry]:
-        """Give every row from a moment on, oldest first."""
-        return self._select(outcomes.c.at >= start.astimezone(UTC))
+    def spellings(self, person: Ids) -> list[str]:
+        """List the ways in which outcomes and campaigns spell one id. It is the quickest read."""
+        keys = {"key": person.keys[0].as_py(), "squashed": person.squashed[0].as_py()}
+        return [row[0] for row in self.database.fetch(_SPELLINGS, keys)]
+
+    def outcomes(self, business: str | None, **which: Any) -> Rows:
+        """Read a business's outcomes as arrays. `read_outcomes` says how to narrow them down."""
+        return read_outcomes(self.database, business, **which)
+
+    def count(self) -> int:
+        """Count the rows."""
+        return self.database.fetch(sql.select(sql.func.count()).select_from(outcomes))[0][0]
+
+    def last_id(self) -> int:
+        """Give the id of the newest row. Rows become visible in the order of their ids."""
+        return self.database.fetch(_LAST_ID)[0][0]
+
+    def added(self, after: int, most: int) -> list[str] | None:
+        """Give the ids in the rows after one, unless they are too many or not all known."""
+        query = sql.select(outcomes.c.customer_id, outcomes.c.squashed).where(outcomes.c.id > after)
+        rows = self.database.fetch(query.limit(most + 1))
+        if len(rows) > most or any(row.squashed for row in rows):
+            return None
+        return [row.customer_id for row in rows]
+
+    def businesses(self) -> list[str]:
+        """List the businesses that have rows of their own."""
+        found = {each.business for each in self.campaigns.all() if each.business}
+        # Each step is one look in an index, where DISTINCT would read all of it.
+        name, first = "", sql.select(sql.func.min(outcomes.c.business))
+        while name := self.database.fetch(first.where(outcomes.c.business > name))[0][0]:
+            found.add(name)
+        return sorted(found)
+
+    def is_real(self) -> bool:
+        """Tell whether it is in use for real people, so that practice must be kept out of it."""
+
+        def any_row(table: sql.Table, *where: Any) -> bool:
+            return bool(self.database.fetch(sql.select(table.c.person).where(*where).limit(1)))
+
+        def is_synthetic(table: sql.Table) -> Any:
+            return table.c.person.startswith(id_key(ID_PREFIX.rstrip("-")))
+
+        if any_row(outcomes, ~is_synthetic(outcomes), outcomes.c.business.is_not(None)):
+            return True
+        if any_row(assignments, ~is_synthetic(assignments)):
+            return True
+        return any_row(outcomes) and not any_row(outcomes, is_synthetic(outcomes))
 
     def export(self) -> pd.DataFrame:
         """Give every row as a table. `stands` is false for one that was corrected or undone."""
-        entries = self._select()
-        stands = {entry.id for entry in self.standing(entries)}
-        rows = [entry.model_dump(mode="json") | {"stands": entry.id in stands} for entry in entries]
-        return pd.DataFrame(rows, columns=[*Entry.model_fields, "stands"]).astype(
-            {"undoes": "Int64", "stands": bool}
-        )
+        return pd.concat(self.export_parts(), ignore_index=True)
 
-    @staticmethod
-    def standing(entries: Iterable[Entry]) -> list[Entry]:
-        """Give each customer's last word on each offer, passing over what was undone."""
-        entries = list(entries)
-        undone = {entry.undoes for entry in entries}
-        live = (entry for entry in entries if entry.outcome != "undone" and entry.id not in undone)
-        latest = {(entry.customer_id, entry.action): entry for entry in live}
-        return sorted(latest.values(), key=lambda entry: entry.id)
+    def export_parts(self) -> Iterator[pd.DataFrame]:
+        """Give the same a part at a time, for a ledger of any length."""
+        return export_parts(self.database)
 
-    def _append(self, key: str, row: dict[str, Any]) -> Entry:
-        try:
-            with self.engine.begin() as connection:
-                connection.execute(outcomes.insert().values(key=key, at=datetime.now(UTC), **row))
-        except IntegrityError:
-            if not self._select(outcomes.c.key == key):
-                raise
-        return self._select(outcomes.c.key == key)[0]
+    def _append(self, row: dict[str, Any], key: str | None = None) -> Entry:
+        with self.database.writing() as connection:
+            if key and (known := self._entries(outcomes.c.key == key)):
+                return known[0]
+            own = {"at": datetime.now(UTC), "person": id_key(row["customer_id"]), "squashed": False}
+            added = connection.execute(
+                outcomes.insert().returning(outcomes.c.id), row | own | {"key": key}
+            )
+            return self._entries(outcomes.c.id == added.scalar_one())[0]
 
-    def _select(self, *where: Any) -> list[Entry]:
-        rows = fetch(self.engine, _ENTRIES.where(*where).order_by(outcomes.c.id))
+    def _entries(self, where: sql.ColumnElement[bool]) -> list[Entry]:
+        rows = self.database.fetch(_ENTRIES.where(where))
         return [Entry.model_validate(row._mapping) for row in rows]
+
+
+def _check(outcome: str, action: Action | None) -> None:
+    if outcome not in OUTCOMES:
+        raise CarreError(f"Unknown outcome {quote(outcome)}. {suggest(outcome, OUTCOMES)}")
+    if (outcome in OF_AN_OFFER) != (action is not None):
+        need = "needs the offer" if action is None else "is not about an offer"
+        raise CarreError(f"The outcome {outcome} {need}.")
 
 
 def _says(entry: Entry, said: dict[str, Any]) -> bool:

@@ -1,19 +1,20 @@
-"""The ledger's tables, and opening a database that holds them."""
+"""The ledger's tables, in the current format."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import UTC, datetime
-from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Literal, get_args
 
 import sqlalchemy as sql
 from pydantic import AfterValidator
-from sqlalchemy.event import listens_for
-from sqlalchemy.exc import ArgumentError, IntegrityError
 
-from ...catalog import CarreError
+from ...catalog.spelling import fold
 
-VERSION = 1
+VERSION = 2
+
+Outcome = Literal["accepted", "declined", "left", "no_answer", "opted_out", "opted_in"]
+OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
+OF_AN_OFFER = ("accepted", "declined")
+OF_CONSENT = ("opted_out", "opted_in")
+UNDONE = "undone"
 
 Moment = Annotated[
     datetime, AfterValidator(lambda at: at.astimezone(UTC) if at.tzinfo else at.replace(tzinfo=UTC))
@@ -26,17 +27,30 @@ outcomes = sql.Table(
     "carre_outcomes",
     metadata,
     sql.Column("id", sql.Integer, primary_key=True),
-    sql.Column("key", sql.Text, nullable=False, unique=True),
-    sql.Column("at", sql.DateTime(timezone=True), nullable=False, index=True),
+    sql.Column("key", sql.Text, unique=True),
+    sql.Column("at", sql.DateTime(timezone=True), nullable=False),
     sql.Column("staff", sql.Text, nullable=False),
-    sql.Column("advisor", sql.Text, nullable=False),
-    sql.Column("customer_id", sql.Text, nullable=False, index=True),
-    sql.Column("action", sql.Text, nullable=False),
-    sql.Column("family", sql.Text, nullable=False),
+    sql.Column("advisor", sql.Text),
+    sql.Column("customer_id", sql.Text, nullable=False),
+    sql.Column("action", sql.Text),
+    sql.Column("family", sql.Text),
     sql.Column("whole_family", sql.Boolean, nullable=False),
     sql.Column("outcome", sql.Text, nullable=False),
     sql.Column("undoes", sql.ForeignKey("carre_outcomes.id")),
+    sql.Column("business", sql.Text),
+    # The key of `customer_id`.
+    sql.Column("person", sql.Text, nullable=False, index=True),
+    # An opt-out from format 1, which kept the id only without its punctuation.
+    sql.Column("squashed", sql.Boolean, nullable=False),
 )
+KIND = ("business", "outcome", "action", "family", "whole_family", "squashed")
+"""The columns that many outcomes have in common."""
+
+# A whole ledger is read from this index alone, already grouped by kind.
+sql.Index(
+    "ix_carre_outcomes_kind", *(outcomes.c[x] for x in (*KIND, "at", "person", "undoes", "id"))
+)
+
 campaigns = sql.Table(
     "carre_campaigns",
     metadata,
@@ -44,6 +58,7 @@ campaigns = sql.Table(
     sql.Column("at", sql.DateTime(timezone=True), nullable=False),
     sql.Column("ends", sql.DateTime(timezone=True), nullable=False),
     sql.Column("staff", sql.Text, nullable=False),
+    sql.Column("business", sql.Text),
 )
 assignments = sql.Table(
     "carre_assignments",
@@ -53,12 +68,8 @@ assignments = sql.Table(
     sql.Column("arm", sql.Text, nullable=False),
     sql.Column("action", sql.Text, nullable=False),
     sql.Column("score", sql.Float, nullable=False),
-)
-barred = sql.Table(
-    "carre_do_not_contact",
-    metadata,
-    sql.Column("key", sql.Text, primary_key=True),
-    sql.Column("at", sql.DateTime(timezone=True), nullable=False),
+    sql.Column("person", sql.Text, nullable=False, index=True),
+    sql.Index("ix_carre_assignments_kind", "campaign", "arm", "action", "person"),
 )
 tokens = sql.Table(
     "carre_tokens",
@@ -68,7 +79,7 @@ tokens = sql.Table(
 )
 
 _REFUSAL = "The ledger is append-only"
-_APPEND_ONLY = {
+APPEND_ONLY = {
     "sqlite": [
         f"CREATE TRIGGER carre_no_{verb} BEFORE {verb} ON carre_outcomes "
         f"BEGIN SELECT RAISE(ABORT, '{_REFUSAL}'); END"
@@ -81,84 +92,9 @@ _APPEND_ONLY = {
         "EXECUTE FUNCTION carre_refuse()",
     ],
 }
-_TAKE_TURNS = {"sqlite": "BEGIN IMMEDIATE", "postgresql": "SELECT pg_advisory_xact_lock(2609)"}
+"""The statements that have each kind of database refuse to change an outcome."""
 
 
-class LedgerError(CarreError):
-    """A ledger that cannot be reached, or is damaged."""
-
-
-def connect(url: str) -> sql.Engine:
-    """Open a ledger, creating its tables if the database has none."""
-    try:
-        engine = _engine(sql.make_url(url))
-    except ArgumentError:
-        raise CarreError(
-            "A ledger's URL looks like sqlite:///ledger.db or postgresql://..."
-        ) from None
-    except ImportError as error:
-        raise CarreError('For PostgreSQL, install the driver: pip install ".[postgres]"') from error
-
-    @listens_for(engine, "handle_error")
-    def explain(context: Any) -> None:
-        if not context.is_pre_ping and not isinstance(context.sqlalchemy_exception, IntegrityError):
-            raise LedgerError(f"Cannot use the ledger {engine.url}: {context.original_exception}")
-
-    try:
-        with in_turn(engine) as connection:
-            _prepare(connection)
-    except CarreError:
-        engine.dispose()
-        raise
-    except UnicodeDecodeError:
-        engine.dispose()
-        raise LedgerError(f"The ledger {engine.url} is damaged. Restore it.") from None
-    return engine
-
-
-@contextmanager
-def in_turn(engine: sql.Engine) -> Iterator[sql.Connection]:
-    """Give a transaction that no other one from here overlaps, on any server."""
-    with engine.begin() as connection:
-        connection.exec_driver_sql(_TAKE_TURNS[engine.name])
-        yield connection
-
-
-def fetch(engine: sql.Engine, query: sql.Executable) -> list[Any]:
-    """Give a query's rows."""
-    with engine.connect() as connection:
-        return [*connection.execute(query)]
-
-
-def _engine(url: sql.URL) -> sql.Engine:
-    if url.get_backend_name() == "postgresql":
-        driver = "postgresql+psycopg" if url.drivername == "postgresql" else url.drivername
-        return sql.create_engine(url.set(drivername=driver), pool_pre_ping=True)
-    if url.get_backend_name() != "sqlite":
-        raise CarreError("A ledger is kept in SQLite or PostgreSQL.")
-    if url.database not in {None, "", ":memory:"}:
-        Path(url.database or "").parent.mkdir(parents=True, exist_ok=True)
-    # One connection serves all threads in turn, as SQLite has one writer anyway.
-    pool = {"poolclass": sql.QueuePool, "pool_size": 1, "max_overflow": 0}
-    engine = sql.create_engine(
-        url, connect_args={"timeout": 30, "check_same_thread": False}, **pool
-    )
-
-    @listens_for(engine, "connect")
-    def make_durable(connection: Any, _record: Any) -> None:
-        connection.execute("PRAGMA synchronous = FULL")
-
-    return engine
-
-
-def _prepare(connection: sql.Connection) -> None:
-    is_new = not sql.inspect(connection).has_table(versions.name)
-    if not is_new and connection.scalar(versions.select().where(versions.c.version > VERSION)):
-        raise CarreError(
-            f"The ledger {connection.engine.url} is from a newer carre. Upgrade carre."
-        )
-    metadata.create_all(connection)
-    if is_new:
-        for statement in _APPEND_ONLY[connection.engine.name]:
-            connection.exec_driver_sql(statement)
-        connection.execute(versions.insert().values(version=VERSION))
+def business_of(advisor: str) -> str:
+    """Give the business of a row that names only its advisor: a playbook's name, and a hash."""
+    return fold(advisor.rpartition(" ")[0] or advisor)

@@ -1,5 +1,7 @@
-"""The ledger's rules: what is closed, assigned or forbidden for some people."""
+"""The only reader of the ledger's rules: what is closed, assigned or forbidden for some people."""
 
-from .history import accepted_lately, recent_outcomes, settled_actions
+from .answers import answers_to
+from .register import Register
+from .standing import Standing
 
-__all__ = ["accepted_lately", "recent_outcomes", "settled_actions"]
+__all__ = ["Register", "Standing", "answers_to"]

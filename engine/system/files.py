@@ -6,12 +6,21 @@ from contextlib import contextmanager
 from pathlib import Path
 from uuid import uuid4
 
+from platformdirs import user_data_path
+
 from ...catalog import CarreError
 
 
 def home() -> Path:
-    """Give the folder for caches, runs and the ledger: `CARRE_HOME`, or else `./.carre`."""
-    return Path(os.environ.get("CARRE_HOME") or ".carre")
+    """Give the folder for caches, runs and the ledger, which need not exist yet.
+
+    It is `CARRE_HOME`, or else the nearest `.carre` in or above the working folder, or else
+    carre's folder among the user's data.
+    """
+    if named := os.environ.get("CARRE_HOME"):
+        return Path(named).expanduser().absolute()
+    above = (folder / ".carre" for folder in (Path.cwd(), *Path.cwd().parents))
+    return next(filter(Path.is_dir, above), None) or user_data_path("carre", appauthor=False)
 
 
 def default_ledger() -> Path:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from decimal import MAX_PREC, Context, Decimal
 
 import numpy as np
 import pandas as pd
@@ -57,17 +58,25 @@ def is_missing(cell: object) -> bool:
 
 
 def as_text(cell: object) -> str:
-    """Give a cell as text. Workbooks and pandas hold the id 7 as 7.0."""
+    """Give a cell as text. Workbooks and pandas hold the id 7 as 7.0, and databases as 7.000."""
+    if isinstance(cell, Decimal):
+        return f"{cell.normalize(Context(prec=MAX_PREC)):f}"
     return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
 
 
 def as_ids(cells: pd.Series) -> pd.Series:
     """Give a column of ids as text. pandas holds whole numbers as floats once one is missing."""
-    return (cells.convert_dtypes() if cells.dtype.kind == "f" else cells).astype("str").str.strip()
+    return _as_texts(cells.convert_dtypes() if cells.dtype.kind == "f" else cells).str.strip()
+
+
+def _as_texts(cells: pd.Series) -> pd.Series:
+    if pd.api.types.infer_dtype(cells) == "decimal":
+        cells = cells.astype(object).map(as_text, na_action="ignore")
+    return cells.astype("str")
 
 
 def _code_level(column: Category, cell: object) -> tuple[int, str | None]:
-    code = None if is_missing(cell) else column.find(cell)
+    code = None if is_missing(cell) else column.find(as_text(cell))
     if code is not None:
         return code, None
     if is_blank(cell):
@@ -106,7 +115,7 @@ def _code_distinct(column: Column, cells: pd.Series, decimal: Mark | None = ".")
     if isinstance(cells.dtype, pd.CategoricalDtype) and len(cells.cat.categories) <= len(cells):
         positions, distinct = cells.cat.codes.to_numpy(), cells.cat.categories
     else:
-        positions, distinct = (cells.astype("str") if cells.dtype == object else cells).factorize()
+        positions, distinct = (_as_texts(cells) if cells.dtype == object else cells).factorize()
     # A missing cell has position -1, which picks the None at the end.
     coded = [code_cell(column, cell, decimal) for cell in [*distinct.tolist(), None]]
     values, faults = zip(*coded, strict=True)

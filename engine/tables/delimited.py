@@ -35,14 +35,15 @@ class Delimited:
         self.separator = max(_SEPARATORS, key=lambda each: _regularity(_split(head, each)[0]))
         rows, starts = _split(head, self.separator)
         top = header_row(rows, expected)
-        self._headers, self._start = rows[top], starts[top]
+        self.headers, self._start = rows[top], starts[top]
+        self.has_titles = top > 0
 
     def parts(self, repetitive: frozenset[str], *, whole: bool) -> Iterator[pd.DataFrame]:
         """Give the rows, with the columns whose folded names are `repetitive` as categoricals."""
         for number, table in enumerate(self._tables(repetitive, whole)):
             _refuse_swallowed_rows(table, self.separator)
             frame = table.slice(0 if number else 1).to_pandas(use_threads=False)
-            frame.columns = pd.Index(self._headers)
+            frame.columns = pd.Index(self.headers)
             yield frame
 
     def _tables(self, repetitive: frozenset[str], whole: bool) -> Iterator[pa.Table]:
@@ -56,7 +57,7 @@ class Delimited:
 
         types = {
             str(at): _REPETITIVE if fold_name(header) in repetitive else pa.large_string()
-            for at, header in enumerate(self._headers)
+            for at, header in enumerate(self.headers)
         }
         source, options = self._source()
         arguments = (

@@ -3,6 +3,7 @@
 import io
 import json
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,13 @@ _Cell = tuple[int, int]
 
 _PART_ROWS = 131_072
 _NULLABLE = {pa.int64(): pd.Int64Dtype(), pa.uint64(): pd.UInt64Dtype()}
+_KINDS = {
+    **dict.fromkeys(["parquet", "pq"], "parquet"),
+    **dict.fromkeys(["xlsx", "xlsm", "xls", "ods"], "workbook"),
+    **dict.fromkeys(["jsonl", "ndjson"], "json lines"),
+    "json": "json",
+    "zip": "zip",
+}
 
 
 @dataclass(frozen=True)
@@ -37,18 +45,50 @@ class Wanted:
 
 def open_table(path: Path, wanted: Wanted) -> tuple[Iterator[pd.DataFrame], str | None]:
     """Give a table as its file holds it, in one part or more, and its separator if it has one."""
-    match path.name.lower().removesuffix(".gz").rpartition(".")[2]:
-        case "parquet" | "pq":
+    match _kind(path):
+        case "parquet":
             return _open_parquet(path, wanted), None
-        case "xlsx" | "xlsm" | "xls" | "ods":
+        case "workbook":
             return iter([_open_workbook(path, wanted.expected, wanted.sheet)]), None
-        case "jsonl" | "ndjson":
+        case "json lines":
             return iter([_open_json_lines(TextFile(path).read())]), None
-        case "json" | "zip" as ending:
-            raise CarreError(f"{ending} files are not read. Use CSV, XLSX, Parquet or JSON Lines.")
-        case _:
+        case "delimited":
             table = Delimited(path, wanted.expected)
             return table.parts(wanted.repetitive, whole=wanted.whole), table.separator
+        case other:
+            raise CarreError(f"{other} files are not read. Use CSV, XLSX, Parquet or JSON Lines.")
+
+
+def is_delimited(path: Path) -> bool:
+    """Tell whether a file is read as CSV or its kin."""
+    return _kind(path) == "delimited"
+
+
+def only_headers(path: Path) -> list[str] | None:
+    """Give the headers of a file that holds one table and nothing else, reading little of it."""
+    from pyarrow import parquet
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        match _kind(path):
+            case "parquet":
+                return parquet.read_schema(path).names
+            case "workbook":
+                with CalamineWorkbook.from_path(path) as book:
+                    [name] = book.sheet_names
+                    sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+                    return [*map(str, sheet.to_python(nrows=1)[0])]
+            case "json lines":
+                return [*json.loads(TextFile(path).head.partition("\n")[0])]
+            case _:
+                table = Delimited(path, frozenset())
+                return None if table.has_titles else [*table.headers]
+    except (ValueError, LookupError, TypeError, OSError, CalamineError):
+        return None
+
+
+def _kind(path: Path) -> str:
+    return _KINDS.get(path.name.lower().removesuffix(".gz").rpartition(".")[2], "delimited")
 
 
 def _open_parquet(path: Path, wanted: Wanted) -> Iterator[pd.DataFrame]:
@@ -72,10 +112,25 @@ def _parquet_parts(path: Path, wanted: Wanted) -> Iterator[pd.DataFrame]:
         is_whole |= file.metadata.num_rows <= _PART_ROWS
         for part in [file.read()] if is_whole else file.iter_batches(_PART_ROWS):
             part.validate(full=True)
+            part = pa.table(
+                [*map(_plain_decimals, part.columns)], part.schema.names
+            ).replace_schema_metadata(part.schema.metadata)
             # Beside a null, pandas would make floats of whole numbers, and spoil a long id.
             has_gaps = any(x.null_count and x.type in _NULLABLE for x in part.columns)
-            frame = pa.table(part).to_pandas(types_mapper=_NULLABLE.get if has_gaps else None)
+            frame = part.to_pandas(types_mapper=_NULLABLE.get if has_gaps else None)
             yield frame.reset_index(drop=not any(frame.index.names))
+
+
+def _plain_decimals(column: Any) -> Any:
+    """Make a warehouse's decimals whole numbers if they all are, and otherwise floats."""
+    if not pa.types.is_decimal(column.type):
+        return column
+    for kind in (pa.int64(), pa.decimal256(76, 0)):
+        with suppress(pa.ArrowInvalid):
+            whole = column.cast(kind)
+            return whole if kind == pa.int64() else whole.cast(pa.large_string())
+    # By way of text, 29.85 becomes the same float as it would from a CSV file.
+    return column.cast(pa.string()).cast(pa.float64())
 
 
 def _open_json_lines(text: str) -> pd.DataFrame:

@@ -14,7 +14,7 @@ from ...catalog import CarreError, Category, Number, Playbook
 from ...catalog.playbook import ROW_NUMBER
 from ...catalog.spelling import fold_name, is_blank
 from ..system import ahead
-from .book import find_header, named_column
+from .book import find_header
 from .cells import as_ids, as_text
 from .conversion import Converter
 from .formats import Wanted, open_table
@@ -83,16 +83,6 @@ def read_parts(
         if playbook.id == ROW_NUMBER and find_header(part.columns, ROW_NUMBER) is None:
             part[ROW_NUMBER] = part.index + 1
         yield part
-
-
-def read_ids(path: Path, header: str) -> list[str]:
-    """Read the ids under a header, or else a single column of them, which needs no header."""
-    frame = read_table(path, expecting=[header], numbers=False)
-    if frame.shape[1] == 1 and find_header(frame.columns, header) is None:
-        first, rest = as_text(frame.columns[0]), as_ids(frame.iloc[:, 0]).dropna()
-        is_header = not re.search(r"\d", first) and len(rest) and rest.str.contains(r"\d").all()
-        return [*rest] if is_header else [first, *rest]
-    return as_ids(named_column(frame, header)).dropna().tolist()
 
 
 def _read(

@@ -30,6 +30,7 @@ class Writer(NamedTuple):
 
 def write_table(frame: pd.DataFrame, path: str | PathLike[str]) -> None:
     """Write a table as CSV, TSV, XLSX, Parquet or JSON Lines, by the ending of `path`."""
+    refuse_too_many_rows(Path(path), len(frame))
     objects = [name for name, kind in frame.dtypes.items() if pd.api.types.is_object_dtype(kind)]
     frame = frame.astype(dict.fromkeys(objects, "str"))
     parts = (frame.iloc[at : at + _PART_ROWS] for at in range(0, len(frame) or 1, _PART_ROWS))
@@ -66,6 +67,12 @@ def refuse_an_input(output: Path, *inputs: Path) -> None:
     """Refuse an output that is one of the inputs, under any name."""
     if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
         raise CarreError(f"{output} is also the input. Choose another name for the output.")
+
+
+def refuse_too_many_rows(path: Path, rows: int) -> None:
+    """Refuse a workbook that a sheet could not hold."""
+    if path.suffix.lower() == ".xlsx" and rows > MOST_SHEET_ROWS:
+        raise CarreError(f"A sheet holds {MOST_SHEET_ROWS:,} rows. Write CSV or Parquet.")
 
 
 def restored(ids: pd.Series) -> pd.Series:
@@ -133,19 +140,19 @@ def _json_lines(path: Path) -> Iterator[Writer]:
 
 @contextmanager
 def _workbook(path: Path) -> Iterator[Writer]:
-    parts: list[pd.DataFrame] = []
-
-    def keep(frame: pd.DataFrame) -> None:
-        parts.append(frame)
-        if sum(map(len, parts)) > MOST_SHEET_ROWS:
-            raise CarreError(f"A sheet holds {MOST_SHEET_ROWS:,} rows. Write CSV or Parquet.")
-
-    yield Writer(lambda frame: frame, keep)
-    _write_workbook(pd.concat(parts), path)
-
-
-def _write_workbook(frame: pd.DataFrame, path: Path) -> None:
     from xlsxwriter import Workbook
+
+    written = 0
+
+    def write(frame: pd.DataFrame) -> None:
+        nonlocal written
+        refuse_too_many_rows(path, written + len(frame))
+        if not written:
+            sheet.set_column(0, max(frame.shape[1] - 1, 0), 20)
+            sheet.write_row(0, 0, frame.columns, book.add_format({"bold": True}))
+        for row in frame.astype(object).where(frame.notna(), None).itertuples(index=False):
+            written += 1
+            sheet.write_row(written, 0, row)
 
     with Workbook(path, {"constant_memory": True, "default_date_format": "yyyy-mm-dd"}) as book:
         sheet = book.add_worksheet("carre")
@@ -153,11 +160,7 @@ def _write_workbook(frame: pd.DataFrame, path: Path) -> None:
         sheet.add_write_handler(str, lambda self, *cell: self.write_string(*cell))
         sheet.add_write_handler(int, _write_whole_number)
         sheet.freeze_panes(1, 1)
-        sheet.set_column(0, max(frame.shape[1] - 1, 0), 20)
-        sheet.write_row(0, 0, frame.columns, book.add_format({"bold": True}))
-        cells = frame.astype(object).where(frame.notna(), None)
-        for number, row in enumerate(cells.itertuples(index=False), start=1):
-            sheet.write_row(number, 0, row)
+        yield Writer(lambda frame: frame, write)
 
 
 def _write_whole_number(sheet: Any, row: int, column: int, number: int, *style: Any) -> Any:

@@ -5,6 +5,7 @@ from .chain import time_chain
 from .desk import time_desk
 from .files import time_files
 from .kinds import time_kinds
+from .ledger import time_ledger
 from .prescribing import time_prescribing
 from .recourse import time_recourse
 from .timing import Timing, machine
@@ -17,6 +18,7 @@ BENCHMARKS = {
     "campaign": time_campaign,
     "chain": time_chain,
     "desk": time_desk,
+    "ledger": time_ledger,
 }
 """Each takes a number of rows and yields timings."""
 

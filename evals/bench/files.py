@@ -1,17 +1,16 @@
 """Times `carre prescribe` against pandas and scikit-learn, as whole processes."""
 
-import subprocess
-import sys
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 
 import pandas as pd
 
 from ...catalog import Playbook, sample_customers
 from ...engine import Advisor, write_table
-from .timing import Timing, median_seconds
+from .timing import Timing, run_python
 
 _CARRE = ("-m", "carre.app.cli")
 
@@ -27,8 +26,7 @@ def time_files(rows: int) -> Iterator[Timing]:
         Advisor.fit(sample_customers(seed=1), "telco").save(folder)
 
         def seconds(*arguments: str, times: int = 1) -> float:
-            run = partial(subprocess.run, cwd=folder, check=True, capture_output=True)
-            return median_seconds(run, [[sys.executable, *arguments]] * times)
+            return median(run_python(folder, *arguments)[0] for _ in range(times))
 
         baseline = seconds("-c", f"import {__name__} as files; files.by_hand()")
         whole = partial(

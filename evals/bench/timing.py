@@ -2,7 +2,10 @@
 
 import os
 import platform
+import subprocess
+import sys
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from statistics import median
 from time import perf_counter
 from typing import TypeVar
@@ -19,6 +22,8 @@ class Timing(BaseModel, frozen=True):
     method: str
     seconds: float
     baseline_seconds: float | None = None
+    megabytes: float | None = None
+    """The most memory that it held, where that was measured."""
 
     @computed_field
     @property
@@ -41,3 +46,13 @@ def machine() -> str:
     """Describe what the timings were taken on."""
     system = f"{platform.system()} {platform.machine()}"
     return f"{os.cpu_count()} cores, {system}, Python {platform.python_version()}"
+
+
+def run_python(folder: Path, *arguments: str) -> tuple[float, str]:
+    """Give a Python process's time and output. It sees no ledger but the one that it is given."""
+    environment = os.environ | {"CARRE_HOME": str(folder), "CARRE_LEDGER": ""}
+    start = perf_counter()
+    ran = subprocess.run(
+        [sys.executable, *arguments], cwd=folder, env=environment, check=True, capture_output=True
+    )
+    return perf_counter() - start, ran.stdout.decode()

@@ -1,6 +1,6 @@
 """The paper's high-risk test customers, with every action simulated for them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -66,7 +66,7 @@ class Cohort:
     def result(self, choices: Choices) -> Result:
         """Measure some choices. A customer with no offer counts as no drop at no cost."""
         simulation = self.oracle.simulation
-        decision = Decision(simulation, simulation.eligible, choices.astype(np.int16))
+        decision = replace(self.oracle, action=choices.astype(np.int16))
         drop, cost = decision.chosen(simulation.risk_drop), decision.chosen(simulation.cost)
         efficiency = drop.mean() / cost.mean() if cost.any() else None
         return Result(drop.mean(), mean_interval(drop), (drop > 0).mean(), cost.mean(), efficiency)

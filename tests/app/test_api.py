@@ -123,14 +123,32 @@ def test_killing_the_server_loses_no_acknowledged_outcome(serve, ledger_url, adv
 
 
 def test_the_terminal_chat_records_and_exports(carre, monkeypatch):
+    own = ["--ledger", "sqlite:///practice.db"]
     monkeypatch.setattr(
         "sys.stdin", io.StringIO("synthetic-12 wants to cancel\n\nhe accepted\nquit\n")
     )
-    assert "Recorded: SYNTHETIC-12" in carre("chat", "--staff", "a").out
-    carre("ledger", "export", "-o", "out.csv")
+    assert "Recorded: SYNTHETIC-12" in carre("chat", "--staff", "a", *own).out
+    carre("ledger", "export", "-o", "out.csv", *own)
     assert pd.read_csv("out.csv")[["staff", "outcome"]].to_numpy().tolist() == [["a", "accepted"]]
 
 
 def test_the_desk_benchmark_finds_no_error_or_mix_up(carre):
     timings = carre("bench", "--rows", 60, "--only", "desk", "--json").json["timings"]
     assert "50 staff at once" in timings[-1]["method"]
+
+
+def test_a_busy_ledger_refuses_a_write_and_lets_reads_go_on(advisor, record, ledger_url, caplog):
+    toolkit = RetentionToolkit(advisor=advisor, customers={ID: record}, ledger=Ledger(ledger_url))
+    app = create_app(toolkit, "shared")
+    with (
+        TestClient(app, base_url="http://localhost", headers=bearer("shared")) as client,
+        Ledger(ledger_url).database.writing(),
+    ):
+        assert client.get(f"/api/customers/{ID}").status_code == 200
+        refused = client.post("/api/outcomes", json=OUTCOME)
+        [recording] = (each for each in toolkit.get_tools() if each.name == "record_outcome")
+        said = recording.invoke(OUTCOME)
+    assert refused.status_code == 503
+    assert refused.json()["detail"] == said
+    assert toolkit.ledger.name not in said
+    assert [toolkit.ledger.name in each.message for each in caplog.records] == [True, True]

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from carre.catalog import sample_customers
-from carre.engine import Advisor, Ledger, read_table
+from carre.engine import Advisor, Ledger, prescribe_table, read_table
 
 
 @pytest.fixture
@@ -28,10 +28,11 @@ def test_plan_start_report_and_learn(carre, book, name):
     assert summary["left_out"]["on the do-not-contact list"] == 3
     assert summary["unknown_do_not_contact"] == 1
     assert summary["detectable_effect"] > 0
-    assert not Path(".carre").exists()
+    assert not Path("home").exists()
 
     assert carre("campaign", "start", name).out.strip() == summary["campaign"]
-    assert {*Ledger().campaigns.placements()["customer_id"]} <= {*book["customerID"]}
+    arms = prescribe_table(Advisor.load("advisor"), book, Ledger())["arm"].value_counts()
+    assert arms.to_dict() == summary["arms"] | {"do_not_contact": 3}
     assert "started campaign" in carre(*PLAN, "-o", name, status=2).err
 
     left = np.random.default_rng(0).random(len(book)) < read_table(name)["risk"].astype(float)
@@ -79,7 +80,7 @@ def test_the_campaign_suite_ranks_the_oracle_first(carre):
 
 def test_prescribe_and_show_mark_control_and_opt_outs(carre, book):
     Path("barred.csv").write_text("Member No\n00001\n00003\n")
-    assert "now has 2" in carre("campaign", "do-not-contact", "barred.csv").err
+    assert "Added 2 opt-outs" in carre("campaign", "do-not-contact", "barred.csv").err
     carre("prescribe", "book.csv", "--advisor", "advisor", "-o", "out.parquet")
     assert read_table("out.parquet")["assigned"].dropna().to_dict() == {1: "NONE", 3: "NONE"}
     carre(*PLAN, "-o", "plan.csv")

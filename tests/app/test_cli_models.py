@@ -9,6 +9,7 @@ import pytest
 from provider import Says
 
 from carre.catalog import sample_customers
+from carre.engine import prescribe_table
 
 pytestmark = pytest.mark.usefixtures("files")
 
@@ -23,7 +24,7 @@ def truthful(prompt):
 def few(customers, advisor):
     """Write 40 customers, and give how many of them get an offer."""
     customers.head(40).to_csv("customers.csv", index=False)
-    return (advisor.prescribe(customers.head(40))["action"] != "NONE").sum()
+    return (prescribe_table(advisor, customers.head(40))["action"] != "NONE").sum()
 
 
 def test_a_batch_is_concurrent_counted_and_cached(carre, provider, few, customers):

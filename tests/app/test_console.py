@@ -50,7 +50,7 @@ def test_a_call_in_the_console(serve, page):
 
     page.get_by_role("button", name="Do not contact").click()
     expect(page.locator("#campaign")).to_contain_text("never call them first")
-    assert "0042-ABCDE" in Ledger().do_not_contact
+    assert Ledger().history("0042-ABCDE")[-1].outcome == "opted_out"
     page.get_by_role("button", name="Allow contact").click()
     expect(page.locator("#campaign")).to_have_count(0)
 

@@ -14,7 +14,8 @@ def hr_advisor(employees):
 
 @pytest.fixture(scope="module")
 def riskiest(hr_advisor, employees):
-    return employees.iloc[hr_advisor.risk(employees).argmax()].to_dict()
+    current = employees[employees["Attrition"] == "No"]
+    return current.iloc[hr_advisor.risk(current).argmax()].to_dict()
 
 
 def test_every_command_speaks_of_employees(carre, employees, riskiest):

@@ -87,6 +87,7 @@ def test_three_commands_give_a_ranking_with_no_money_and_no_script(drafted, expo
     summary = carre("prescribe", "export.csv", "--advisor", "advisor", "-o", "out.csv")
     table = pd.read_csv("out.csv")
     assert table["row"].tolist() == [*range(1, 801)]
+    table = table[table["held_back"].isna()]
     assert table.sort_values("risk")["score"].is_monotonic_increasing
     options = [
         table["row"][table["risk"].idxmax()],

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from carre.catalog import CarreError, sample_customers
-from carre.engine import Advisor, Ledger, learn_from_campaign, plan_campaign
+from carre.engine import Advisor, Ledger, learn_from_campaign, plan_campaign, prescribe_table
 from carre.engine.campaigns import start_campaign
 from carre.engine.campaigns.allocation import allocate
 from carre.engine.campaigns.report import report_campaign
@@ -109,13 +109,13 @@ def test_exploration_does_not_starve_a_small_budget(employees):
 def test_the_do_not_contact_list_outlives_campaigns(advisor, book):
     ledger, early = Ledger(), plan_campaign(advisor, book, 900, seed=0).table
     ids = early["customerID"][early["action"] != "NONE"]
-    ledger.do_not_contact.add(ids.str.lower())
+    ledger.add(ids.str.lower(), "opted_out", staff="a")
     with pytest.raises(CarreError, match="now on the do-not-contact list"):
         start_campaign(early, ledger, TOMORROW, staff="a")
     assert (plan_campaign(advisor, book, ledger=ledger).table["action"][ids.index] == "NONE").all()
-    ledger.do_not_contact.remove(ids)
+    ledger.add(ids, "opted_in", staff="a")
     start_campaign(early.sample(frac=1).reset_index(), ledger, TOMORROW, staff="a")
-    assert {*ids} < {*ledger.campaigns.placements()["customer_id"]}
+    assert prescribe_table(advisor, book, ledger)["arm"][ids.index].notna().all()
     with pytest.raises(CarreError, match="list of ids"):
         plan_campaign(advisor, book, do_not_contact=book.head(3))
 

@@ -1,12 +1,17 @@
+import time
+import traceback
 from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pandas as pd
+import psycopg
 import pytest
-from sqlalchemy.exc import IntegrityError
+from sqlalchemy import event
 
 from carre.catalog import CarreError
-from carre.engine import Advisor, Ledger
+from carre.engine import Advisor, Ledger, plan_campaign
+from carre.engine.campaigns import start_campaign
 from carre.engine.desk import Desk
 from carre.engine.ledger.staff import Staff
 
@@ -60,8 +65,8 @@ def test_a_correction_and_an_undo_are_new_rows(desk):
 def test_the_database_refuses_to_change_a_row(desk, change):
     desk.record(ID, "A_TECH_SUPPORT", "declined", staff="a")
     with (
-        pytest.raises((IntegrityError, CarreError), match="append-only"),
-        desk.ledger.engine.begin() as connection,
+        pytest.raises(CarreError, match="append-only"),
+        desk.ledger.database.writing() as connection,
     ):
         connection.exec_driver_sql(change)
 
@@ -114,3 +119,104 @@ def test_a_file_that_is_no_ledger_is_left_alone():
         with pytest.raises(CarreError, match="ledger"):
             Ledger(url)
     assert Path("notes.db").read_text() == "mine" * 100
+
+
+def test_every_outcome_is_an_event_with_who_and_when(desk):
+    for outcome in ["no_answer", "opted_out", "opted_in", "left"]:
+        desk.record(ID, None, outcome, staff=outcome[:5])
+    table = desk.ledger.export()
+    assert table[["outcome", "staff", "stands"]].to_numpy().tolist() == [
+        ["no_answer", "no_an", True],
+        ["opted_out", "opted", False],
+        ["opted_in", "opted", True],
+        ["left", "left", True],
+    ]
+    assert pd.to_datetime(table["at"]).is_monotonic_increasing
+    gone = desk.advise(ID)
+    assert (gone.action, gone.offers, gone.script, gone.held_back) == ("NONE", [], None, "left")
+    desk.ledger.undo(4, staff="a")
+    assert desk.advise(ID).action != "NONE"
+    for action, outcome in [(None, "accepted"), ("A_TECH_SUPPORT", "left"), (None, "gone")]:
+        with pytest.raises(CarreError, match="outcome"):
+            desk.record(ID, action, outcome, staff="a")
+
+
+def test_businesses_are_apart_but_for_an_opt_out_that_names_none(desk, edited, training, record):
+    def desk_with(**keys):
+        advisor = Advisor.fit(training, edited(lambda data: data.update(keys)))
+        return Desk(advisor, {ID: record}, desk.ledger)
+
+    other, renamed = desk_with(name="staff"), desk_with(name="telco 2", business="Telco")
+    entry = desk.record(ID, "A_TECH_SUPPORT", "accepted", staff="a")
+    assert [each.advise(ID).held_back for each in (other, renamed)] == [None, "accepted"]
+    with pytest.raises(CarreError, match="no outcome"):
+        desk.ledger.undo(entry.id, staff="a", business="staff")
+    desk.ledger.add([ID], "opted_out", staff="a")
+    other.record(ID, None, "opted_in", staff="a")
+    assert [each.advise(ID).held_back for each in (desk, other)] == ["opted_out", None]
+    assert desk.ledger.add([ID], "opted_out", staff="a") == 1
+    assert other.advise(ID).held_back == "opted_out"
+    assert desk.ledger.add([ID], "opted_out", staff="a") == 0
+
+
+def test_a_call_list_forgets_an_outcome_when_its_time_is_up(edited, training, record):
+    brief = Advisor.fit(training, edited(lambda data: data.update(remember_days=1 / 86_400)))
+    desk = Desk(brief, pd.DataFrame([record]), Ledger("sqlite://"))
+    before = desk.call_list(5)
+    desk.record(ID, "A_TECH_SUPPORT", "accepted", staff="a")
+    assert desk.call_list(5) == ([], 0)
+    time.sleep(1)
+    assert desk.call_list(5) == before
+
+
+def test_a_campaign_is_started_whole_or_not_at_all(advisor, customers, ledger_url):
+    ledger, ends = Ledger(ledger_url), datetime.now(UTC) + timedelta(days=1)
+    plan = plan_campaign(advisor, customers, do_not_contact=["SYNTHETIC-1"], seed=0).table
+
+    def die_at_the_opt_outs(_connection, _cursor, statement, *_):
+        if statement.startswith("INSERT INTO carre_outcomes"):
+            raise KeyboardInterrupt
+
+    event.listen(ledger.engine, "before_cursor_execute", die_at_the_opt_outs)
+    with pytest.raises(KeyboardInterrupt):
+        start_campaign(plan, ledger, ends, staff="a")
+    ledger = Ledger(ledger_url)
+    assert ledger.campaigns.all() == []
+    start_campaign(plan, ledger, ends, staff="a")
+    assert ledger.export()["customer_id"].tolist() == ["SYNTHETIC-1"]
+
+
+@pytest.mark.real
+def test_postgresql_as_hosts_set_it_up(postgres):
+    url = postgres()
+    with psycopg.connect(url, autocommit=True) as database:
+        for setting in [
+            "default_transaction_isolation = 'repeatable read'",
+            "timezone = 'Asia/Tokyo'",
+        ]:
+            database.execute(f"ALTER DATABASE {database.info.dbname} SET {setting}")
+    spellings = [
+        url.replace("postgresql:", "postgres:"),
+        url.replace("@/", "@localhost:/"),
+        url,
+    ] * 2
+    with ThreadPoolExecutor(6) as pool:
+        added = pool.map(lambda each: Ledger(each).add(["1"], "left", staff="a"), spellings)
+        assert sum(added) == 1
+    at = pd.Timestamp(Ledger(url).export()["at"][0])
+    assert abs(pd.Timestamp.now("UTC") - at) < pd.Timedelta(minutes=5)
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "postgresql://u:hunter2@/db?host=/nowhere",
+        "postgresql://u@/db?host=/nowhere&password=hunter2",
+        "postgresql://u:a@hunter2@localhost/db",
+        "postgresql://u:hunter2@localhost:port/db",
+    ],
+)
+def test_no_error_shows_a_password(url):
+    with pytest.raises(CarreError) as raised:
+        Ledger(url)
+    assert "hunter2" not in "".join(traceback.format_exception(raised.value, limit=0))

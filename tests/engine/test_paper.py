@@ -16,13 +16,16 @@ from carre.engine import Advisor
 
 @pytest.fixture
 def prescribe(paper_split, carre):
-    for part, name in zip(paper_split, ["train.csv", "test.csv"], strict=True):
-        part.to_csv(name, index=False)
+    train, test = paper_split
+    train.to_csv("train.csv", index=False)
+    # The paper counts offers to those who left, which a command makes only if it is not told.
+    test.drop(columns="Churn").to_csv("test.csv", index=False)
     carre("fit", "train.csv", "--playbook", "telco-paper", "-o", "paper")
 
     def run(*options):
         carre("prescribe", "test.csv", "--advisor", "paper", "-o", "out.csv", *options)
-        return pd.read_csv("out.csv", index_col="customerID")
+        table = pd.read_csv("out.csv", index_col="customerID")
+        return table.assign(already_left=(test["Churn"] == "Yes").to_numpy())
 
     return run
 

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from carre.engine import retrieval
+from carre.engine.deciding import retrieval
 from carre.engine.deciding.retrieval import ActionIndex
 
 pytestmark = pytest.mark.downloads

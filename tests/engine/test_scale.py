@@ -14,8 +14,10 @@ import pytest
 from carre.catalog import CarreError, PlaybookError, sample_customers
 from carre.engine import (
     Advisor,
+    Ledger,
     prescribe_file,
     prescribe_spark,
+    prescribe_table,
     read_table,
     summarise,
     write_table,
@@ -59,7 +61,7 @@ def test_parts_give_what_the_whole_does(advisor, untidy, small_parts, name, outp
     SAVINGS[name](untidy, Path(name))
     steps = []
     found = prescribe_file(advisor, name, output, progress=steps.append)
-    expected = advisor.prescribe(untidy)
+    expected = prescribe_table(advisor, untidy)
     write_table(expected, f"whole-{output}")
     assert len(steps) > 3
     pd.testing.assert_frame_equal(read_table(output), read_table(f"whole-{output}"))
@@ -206,6 +208,11 @@ def test_spark_gives_the_same_answers_on_two_executors(
             )
             expected = each.prescribe(frame, explain=explain).astype({"already_left": bool})
             pd.testing.assert_frame_equal(found.to_pandas(), expected)
+        ledger = Ledger("sqlite://")
+        ledger.add(map(str, range(0, len(frame), 3)), "opted_out", staff="a")
+        found = prescribe_spark(advisor, customers, ledger=ledger).toArrow().sort_by("customerID")
+        expected = prescribe_table(advisor, frame, ledger).astype({"already_left": bool})
+        pd.testing.assert_frame_equal(found.to_pandas(), expected)
         assert len(spark.sparkContext._jsc.sc().statusTracker().getExecutorInfos()) == 3
         with pytest.raises(CarreError, match="lacks the column Contract"):
             prescribe_spark(advisor, customers.drop("Contract"))

@@ -18,7 +18,7 @@ def test_the_models_suite_covers_baselines_ablations_and_the_pool(carre, tables)
     assert all(each["roc_auc"] > 0.65 for each in means.values())
     assert [*run["attrition"]["by_seed"]["XGBoost"]] == ["42", "123"]
     assert 0 <= run["pooled"]["paired_tests"]["without the domain indicator"]["roc_auc"]["p"] <= 1
-    assert Path(f".carre/runs/{run['id']}/report.html").read_text().count("<img") == 12
+    assert Path(f"home/runs/{run['id']}/report.html").read_text().count("<img") == 12
 
 
 def test_the_recourse_suite_finds_the_exact_search_cheapest(carre, tables):

@@ -62,7 +62,7 @@ def test_a_run_is_saved_with_all_that_made_it(carre, provider, obedient, monkeyp
     monkeypatch.setenv("CARRE_API_KEY", "local-secret")
     provider.says(obedient)
     found = carre(*SMALL, *provider.options).json
-    text = Path(f".carre/runs/{found['id']}/run.json").read_text()
+    text = Path(f"home/runs/{found['id']}/run.json").read_text()
     saved = json.loads(text)
     assert len(saved["settings"]["prompt"]["hash"]) == len(saved["data"]) == 12
     assert saved["settings"]["model"]["temperature"] == 0

@@ -14,7 +14,7 @@ def test_the_report_filters_cases_and_keeps_text_as_text(carre, provider, page):
     ).json
     requested = []
     page.on("request", lambda request: requested.append(request.url))
-    page.goto(Path(f".carre/runs/{found['id']}/report.html").resolve().as_uri())
+    page.goto(Path(f"home/runs/{found['id']}/report.html").resolve().as_uri())
 
     shown = page.locator(".case:visible")
     assert shown.count() == found["n"]

@@ -117,7 +117,7 @@ def test_a_search_for_a_customer_finds_only_their_offers(ask, advisor, customers
         ask("search_offers", query="too expensive").artifact["offers"][0]["action"]
         == "A_PRICE_DISCOUNT"
     )
-    for record in customers.head(5).to_dict("records"):
+    for record in customers[customers["Churn"] == "No"].head(5).to_dict("records"):
         found = ask("search_offers", customer_id=record["customerID"], k=6).artifact["offers"]
         assert {each["action"] for each in found} == {
             o.action for o in advisor.advise(record).offers

@@ -21,8 +21,7 @@ export function cardParts(card, desk, act, inHand) {
     h("div", { className: "top" },
       h("div", {}, title, reason, ...card.conditions.map((condition) => soft(condition))),
       h("div", { className: "risk" }, risk, soft(`risk of leaving${period}`))),
-    card.already_left && h("p", { className: "warn" }, "Has already left."),
-    card.campaign && h("p", { id: "campaign", className: "warn" }, card.campaign.note),
+    card.warnings.length > 0 && h("p", { id: "campaign", className: "warn" }, card.warnings.join(" ")),
     card.history.length > 0 && history(card, desk, act),
     h("div", {}, h("p", { id: "explanation" }, card.explanation), h("p", { id: "wording", className: "soft" })),
     ...(card.offers.length ? offers(card, desk, act, inHand) : []),
@@ -62,7 +61,7 @@ function offers(card, desk, act, inHand) {
   const kinds = [...new Set(card.offers.map((offer) => offer.evidence))];
   const notes = kinds.map((kind) => `${kind}: ${desk.evidence[kind]}. `);
   return [
-    section(card.action === "NONE" || card.campaign?.arm === "control" ? "Say, only if they ask to leave" : "Say", script),
+    section(card.action === "NONE" ? "Say, only if they ask to leave" : "Say", script),
     section("Offers", h("ol", { id: "offers" }, rows), soft(...notes, desk.illustrative && "Money is illustrative.")),
   ];
 }
@@ -74,11 +73,11 @@ function score(offer, desk) {
 
 function history(card, desk, act) {
   const rows = card.history.map((entry) => {
-    const what = entry.whole_family ? `every ${entry.family} offer` : desk.actions[entry.action]?.label ?? entry.action;
-    const outcome = h("b", { className: entry.outcome === "accepted" ? "low" : "medium" }, entry.outcome);
+    const what = entry.whole_family ? `every ${entry.family} offer` : desk.actions[entry.action]?.label ?? entry.action ?? "";
+    const outcome = h("b", { className: entry.outcome === "accepted" ? "low" : "medium" }, entry.outcome.replace("_", " "));
     return h("li", { className: "row" },
       h("div", {}, h("p", { className: "reason" }, outcome, ` ${what}`), soft(`${new Date(entry.at).toLocaleString()} · ${entry.staff}`)),
-      h("button", { ariaLabel: `Undo ${what}`, onclick: handler(() => act.undo(entry)) }, "Undo"));
+      entry.business && h("button", { ariaLabel: `Undo ${what || entry.outcome}`, onclick: handler(() => act.undo(entry)) }, "Undo"));
   });
   return section("Recorded", h("ul", { id: "history" }, rows));
 }
