@@ -2,6 +2,7 @@
 
 from .actions import NO_ACTION, Action
 from .columns import Category, Column, Number
+from .concerns import Calls, Concern
 from .conditions import Condition
 from .errors import CarreError, PlaybookError
 from .playbook import Playbook
@@ -14,9 +15,11 @@ __all__ = [
     "NO_ACTION",
     "Action",
     "AllOf",
+    "Calls",
     "CarreError",
     "Category",
     "Column",
+    "Concern",
     "Condition",
     "NetValue",
     "Number",

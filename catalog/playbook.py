@@ -8,7 +8,8 @@ from pydantic import Field, model_validator
 
 from .actions import Action
 from .columns import MOST_COLUMNS, Column, Target
-from .declared import Declared, MistakeError, Text
+from .concerns import Calls, Concern
+from .declared import Declared, MistakeError, OneOrMore, Text
 from .dependencies import Dependency
 from .errors import CarreError, quote, suggest
 from .loading import load_yaml, playbook_file
@@ -34,9 +35,9 @@ class Playbook(Declared):
 
     name: Text
     declared_business: Annotated[
-        Text | None, Field(alias="business", exclude_if=lambda name: name is None)
-    ] = None
-    """Whose rows of a ledger it follows. By default, those under the playbook's name."""
+        OneOrMore[Text], Field(alias="business", exclude_if=lambda names: not names)
+    ] = ()
+    """Whose rows of a ledger it follows. It writes under the first. By default, its own name."""
     description: Text | None = None
     noun: Text = "customer"
     """What one row is."""
@@ -54,6 +55,9 @@ class Playbook(Declared):
     """What can be offered. Each may have variants."""
     reasons: Annotated[tuple[Reason, ...], Field(min_length=1)]
     """In priority order."""
+    concerns: Annotated[tuple[Concern, ...], Field(max_length=30, exclude_if=lambda x: not x)] = ()
+    """What callers may say is wrong."""
+    calls: Annotated[Calls, Field(exclude_if=lambda calls: calls == Calls())] = Calls()
     phrases: tuple[Phrase, ...] = ()
     retrieval: Retrieval = Retrieval()
     policy: Policy
@@ -92,10 +96,15 @@ class Playbook(Declared):
             raise CarreError(f"Unknown risk model {quote(kind)}. {suggest(str(kind), kinds)}")
         return self.replaced(risk_model=kind)
 
+    @cached_property
+    def businesses(self) -> tuple[str, ...]:
+        """The names whose rows of a ledger it follows, in lower case."""
+        return tuple(map(fold, self.declared_business or [self.name]))
+
     @property
     def business(self) -> str:
-        """The name that its rows of a ledger are kept under, in lower case."""
-        return fold(self.declared_business or self.name)
+        """The name that its own rows are kept under."""
+        return self.businesses[0]
 
     @cached_property
     def inputs(self) -> dict[str, Column]:
@@ -157,3 +166,11 @@ class Playbook(Declared):
                 return reason
         hint = suggest(reason_id, (reason.id for reason in self.reasons))
         raise CarreError(f"Unknown reason {quote(reason_id)}. {hint}")
+
+    def concern(self, concern_id: str) -> Concern:
+        """Give the concern with this id, in any letter case."""
+        for concern in self.concerns:
+            if concern.id.casefold() == concern_id.strip().casefold():
+                return concern
+        hint = suggest(concern_id, (concern.id for concern in self.concerns))
+        raise CarreError(f"Unknown concern {quote(concern_id)}. {hint}")

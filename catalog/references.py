@@ -27,6 +27,7 @@ def check_references(playbook: "Playbook") -> None:
     for position, reason in enumerate(playbook.reasons):
         with inside("reasons", position):
             _check_reason(playbook, reason)
+    _check_concerns(playbook)
     _check_compiles(playbook, playbook.phrases, "phrases")
     for position, rule in enumerate(playbook.dependencies):
         with inside("dependencies", position):
@@ -41,6 +42,20 @@ def check_references(playbook: "Playbook") -> None:
     if isinstance(playbook.policy, NetValue):
         with inside("policy", "customer_value"):
             _check_amount(playbook, playbook.policy.customer_value)
+
+
+def _check_concerns(playbook: "Playbook") -> None:
+    refuse_repeats((fold(each.id) for each in playbook.concerns), "concern's id", "concerns")
+    known = {name for action in playbook.actions for name in (action.id, action.family)}
+    for position, concern in enumerate(playbook.concerns):
+        for key in ("answered_by", "rules_out"):
+            for name in {*getattr(concern, key)} - known:
+                message = f"Unknown action or family {quote(name)}. {suggest(name, known)}"
+                raise MistakeError(message, "concerns", position, key)
+        for action in filter(concern.is_answered_by, playbook.actions):
+            if concern.forbids(action):
+                message = f"{action.id} cannot both answer this concern and be ruled out by it."
+                raise MistakeError(message, "concerns", position, "answered_by")
 
 
 def _check_columns(playbook: "Playbook") -> None:

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from hashlib import sha256
 from os import PathLike
@@ -222,6 +223,7 @@ class Advisor:
         action: str | None = None,
         candidates: Candidates | None = None,
         restrictions: Restrictions | None = None,
+        asked_to_leave: bool = False,
     ) -> Prescription:
         """Prescribe for one customer.
 
@@ -231,6 +233,7 @@ class Advisor:
             action: An eligible action to explain, in place of the best one.
             candidates: As in `prescribe`.
             restrictions: As in `prescribe`.
+            asked_to_leave: Assumes the playbook's `leaving_risk`, if the model's is lower.
         """
         customer_id, has_left = identify(record, self.playbook)
         known = {"customer_id": customer_id, "already_left": has_left}
@@ -238,7 +241,10 @@ class Advisor:
         if book.problems:
             return Prescription(problem=book.problems[0]).model_copy(update=known)
         customer = book.customers
-        decision = self._decide(customer, declined, action, candidates, restrictions)
+        least = self.playbook.calls.leaving_risk if asked_to_leave else 0
+        decision = self._decide(customer, declined, action, candidates, restrictions, least)
+        if least and (modelled := self.model.risk(customer).item()) < least:
+            known["modelled_risk"] = modelled
         reasoning = self._stages.rules.reasoning(customer)
         return self._stages.prescription(customer, reasoning, decision).model_copy(update=known)
 
@@ -352,10 +358,18 @@ class Advisor:
             )
         ]
 
-    def find_path(self, record: Record, target: float = 0.5, *, alternatives: int = 0) -> Recourse:
-        """Give one customer's exact `recourse`."""
+    def find_path(
+        self,
+        record: Record,
+        target: float = 0.5,
+        *,
+        alternatives: int = 0,
+        frozen: Collection[str] = (),
+    ) -> Recourse:
+        """Give one customer's exact `recourse`, leaving the `frozen` columns as they are."""
         customer_id, has_left = identify(record, self.playbook)
-        [fields] = self._finder(target, "exact", alternatives)(code_record(record, self.playbook))
+        find = replace(self._finder(target, "exact", alternatives), frozen=frozen)
+        [fields] = find(code_record(record, self.playbook))
         return Recourse(customer_id=customer_id, already_left=has_left, target=target, **fields)
 
     @property
@@ -378,10 +392,11 @@ class Advisor:
         action: str | None,
         candidates: Candidates | None,
         restrictions: Restrictions | None = None,
+        least_risk: float = 0,
     ) -> Decision:
         without = [declined] if isinstance(declined, str) else [*declined]
         shortlist = "all" if action else self._candidates(candidates)
-        decision = self._stages.decide(customer, shortlist, without, restrictions)
+        decision = self._stages.decide(customer, shortlist, without, restrictions, least_risk)
         return self._stages.insist(decision, action) if action else decision
 
     def _finder(self, *question: Any) -> Finder:

@@ -14,7 +14,7 @@ from carre.catalog import Playbook, sample_customers
 from carre.catalog.loading import playbook_file
 from carre.engine import Advisor
 
-pytest_plugins = ["browser", "businesses", "databases", "provider", "smollm"]
+pytest_plugins = ["browser", "businesses", "databases", "provider", "proxy", "smollm"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")

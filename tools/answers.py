@@ -2,27 +2,28 @@
 
 from typing import Any, Literal
 
-from langchain_core.runnables import ensure_config
-
 from ..catalog import NO_ACTION, CarreError
 from ..catalog.spelling import join_words, percent
 from ..engine import Prescription
-from ..engine.deciding import EVIDENCE, ROUTE_CAVEAT, Line, word_effect, word_offer, word_route
-from ..engine.desk import Desk
-from ..engine.ledger import Entry
+from ..engine.deciding import (
+    EVIDENCE,
+    ROUTE_CAVEAT,
+    Line,
+    word_effect,
+    word_offer,
+    word_risk,
+    word_route,
+    word_what_if,
+)
+from ..engine.desk import Desk, concern_lines, word_outcome
+from ..engine.ledger import OF_AN_OFFER, Outcome
 from ..engine.tables import Record
 from .answer import Answer
+from .staff import staff_name
 
 Values = dict[str, Any]
 
 _ALWAYS_GIVEN = {"customer_id", "already_left", "held_back", "campaign", "warnings"}
-_WITHOUT_AN_OFFER = {
-    "left": "left",
-    "no_answer": "did not answer",
-    "opted_out": "opted out of contact",
-    "opted_in": "allowed contact again",
-}
-_NO_ANSWER = "No offer that is open to them answers what they said."
 
 
 def get_customer(desk: Desk, customer_id: str) -> Answer:
@@ -32,7 +33,9 @@ def get_customer(desk: Desk, customer_id: str) -> Answer:
     facts = [f"{column(name).title}: {column(name).word(value)}" for name, value in profile.items()]
     about = prescription.model_dump(include={"risk"})
     history = desk.outcomes(prescription.customer_id or "")
-    past = (f"On {entry.at:%Y-%m-%d} they {_outcome(desk, entry)}." for entry in history)
+    past = (
+        f"On {entry.at:%Y-%m-%d} they {word_outcome(desk.playbook, entry)}." for entry in history
+    )
     about |= {"profile": profile, "history": [entry.model_dump(mode="json") for entry in history]}
     return _about(desk, prescription, **about).add("; ".join(facts), *past)
 
@@ -95,8 +98,10 @@ def simulate(
     labels = [desk.playbook.action(each).label for each in result.actions]
     what = ", ".join(made or labels) or "no change, as the profile is already so"
     return _about(desk, prescription, **result.model_dump(mode="json")).add(
-        f"With {what}: {word_effect(result.risk, result.risk_drop, result.evidence)}.",
-        f"{result.evidence.capitalize()} means {EVIDENCE[result.evidence]}.",
+        f"With {what}: {word_what_if(desk.playbook, result)}.",
+        None
+        if result.unjudged
+        else f"{result.evidence.capitalize()} means {EVIDENCE[result.evidence]}.",
         *(
             f"They are not eligible for {label}, so do not offer it."
             for each, label in zip(result.actions, labels, strict=True)
@@ -109,70 +114,104 @@ def simulate(
 
 
 def recommend_offers(
-    desk: Desk, customer_id: str, declined: list[str] | None = None, concern: str | None = None
+    desk: Desk,
+    customer_id: str,
+    declined: list[str] | None = None,
+    concern: str | None = None,
+    asked_to_leave: bool | None = None,
+    action: str | None = None,
 ) -> Answer:
     """Rank the offers that are open to one {noun}, with the reason and words to say for the first.
 
     Use it when they want to leave, complain, or turn an offer down. It records nothing.
     """
-    family = desk.family_for(concern) if concern else None
-    best, pitched = desk.pitch(customer_id, declined or (), family=family)
+    stated = desk.concern_in(concern) if concern else None
+    if desk.playbook.concerns:
+        concern = stated and stated.id
+    first = action and desk.playbook.action(action).id
+    options = {"concern": concern, "asked_to_leave": bool(asked_to_leave), "first": first}
+    best, spoken = desk.pitch(customer_id, declined or (), **options)
     _require_trusted(best)
-    pitched = pitched.model_copy(update={"offers": pitched.leading_offers})
-    facts = best.model_dump(mode="json", include={"risk", "reason", "action"})
-    facts |= pitched.model_dump(mode="json", include={"offers", "script"})
-    answer = _about(desk, best, **facts)
+    spoken = spoken.model_copy(update={"offers": spoken.leading_offers})
+    facts = spoken.model_dump(
+        mode="json", include={"risk", "modelled_risk", "reason", "offers", "script"}
+    )
+    facts |= {
+        "action": best.action,
+        "offer": spoken.offer and spoken.action,
+        "concern": stated and stated.id,
+    }
+    answer = _about(desk, spoken, **facts)
+    if stated:
+        answer.add(*concern_lines(desk.playbook, stated, spoken))
+        if stated.stop_selling:
+            return answer
     _add_reason(answer, desk, best)
-    if concern and pitched.offer:
-        answers = desk.playbook.action(pitched.action).family == family
-        answer.add("The first offer answers what they said." if answers else _NO_ANSWER)
-    elif best.action == NO_ACTION:
-        answer.add(_verdict(desk, best))
-    else:
-        answer.for_model(_verdict(desk, best))
-    for rank, offer in enumerate(pitched.offers, start=1):
-        answer.for_model(f"{rank}. {word_offer(desk.playbook, offer, best.risk or 0)}")
-    if first := pitched.offer:
-        effect = word_effect(best.risk or 0, first.risk_drop, first.evidence)
-        answer.for_staff(f"Offer {first.label}: {effect}.")
-    answer.add(_say(pitched))
-    if others := [offer.label for offer in pitched.offers[1:]]:
+    if best.action == NO_ACTION and not (asked_to_leave and spoken.offer):
+        answer.add(_verdict(desk, best.model_copy(update={"offers": spoken.offers})))
+    for rank, offer in enumerate(spoken.offers, start=1):
+        answer.for_model(f"{rank}. {word_offer(desk.playbook, offer, spoken.risk or 0)}")
+    if offer := spoken.offer:
+        effect = word_effect(spoken.risk or 0, offer.risk_drop, offer.evidence)
+        answer.for_model(f"Speak of {offer.label} first.").for_staff(
+            f"Offer {offer.label}: {effect}."
+        )
+    answer.add(_say(spoken))
+    if others := [each.label for each in spoken.offers if each != offer]:
         answer.for_staff(f"Also open: {join_words(others)}.")
     return answer
 
 
 def explain_offer(
-    desk: Desk, customer_id: str, action: str | None = None, declined: list[str] | None = None
+    desk: Desk,
+    customer_id: str,
+    action: str | None = None,
+    declined: list[str] | None = None,
+    asked_to_leave: bool | None = None,
 ) -> Answer:
     """Give one {noun}'s reason, why an offer suits them, and words to say to them.
 
     It explains the best offer unless an action is named. Only the words to say are for the {noun}.
     """
-    best, explained = desk.pitch(customer_id, declined or ())
+    is_leaving = bool(asked_to_leave)
+    best, explained = desk.pitch(customer_id, declined or (), asked_to_leave=is_leaving)
     _require_trusted(best)
     open_ = {NO_ACTION, *(offer.action for offer in explained.offers)}
     if action:
-        explained = desk.advise(customer_id, declined or (), action=action)
-    is_closed = explained.action not in open_
+        explained = desk.advise(
+            customer_id, declined or (), action=action, asked_to_leave=is_leaving
+        )
     explained = explained.model_copy(update={"offers": explained.leading_offers})
-    hidden = {"customer_id", "model_reason", "wording_note"}
-    answer = _about(desk, best, **explained.model_dump(mode="json", exclude=hidden))
+    facts = explained.model_dump(mode="json", exclude={"model_reason", "wording_note"})
+    facts |= {
+        "offer": explained.action,
+        "action": NO_ACTION if best.held_back else explained.action,
+    }
+    answer = _about(desk, explained, **facts)
     _add_reason(answer, desk, best)
+    if explained.action not in open_:
+        return answer.add(Line(text="That offer is closed: do not make it.", kind="warning"))
+    is_as_sent = is_leaving or explained.action == best.action != NO_ACTION
     return answer.add(
-        "They have already answered this offer." if is_closed else None,
-        None if explained.action == best.action != NO_ACTION else _verdict(desk, best),
+        None if is_as_sent else _verdict(desk, best),
         f"Explanation: {explained.explanation}",
         _say(explained),
     )
 
 
-def find_path(desk: Desk, customer_id: str, target: float = 0.5, alternatives: int = 2) -> Answer:
+def find_path(
+    desk: Desk,
+    customer_id: str,
+    target: float = 0.5,
+    alternatives: int = 2,
+    declined: list[str] | None = None,
+) -> Answer:
     """Find the cheapest changes that would bring one {noun}'s risk below a target.
 
     It answers "what would it take to keep them?". The changes are not approved offers.
     """
-    record, prescription = _advise(desk, customer_id)
-    recourse = desk.advisor.find_path(record, target, alternatives=alternatives)
+    prescription = _advise(desk, customer_id)[1]
+    recourse = desk.find_path(customer_id, target, alternatives, declined or ())
     routes = enumerate(recourse.routes, start=1)
     return _about(desk, prescription, **recourse.model_dump(mode="json")).add(
         recourse.verdict,
@@ -185,25 +224,26 @@ def find_path(desk: Desk, customer_id: str, target: float = 0.5, alternatives: i
 def record_outcome(
     desk: Desk,
     customer_id: str,
-    outcome: Literal["accepted", "declined"],
+    outcome: Outcome,
     action: str | None = None,
     whole_family: bool | None = None,
 ) -> Answer:
-    """Write to the ledger that one {noun} accepted or declined an offer.
+    """Write to the ledger what came of an offer to one {noun}, or of a call.
 
-    Call it only when staff report an acceptance, or ask for an outcome to be recorded.
+    Call it only when staff report an outcome.
     """
-    if not action:
+    if not action and outcome in OF_AN_OFFER:
         open_ = [
             offer.label for offer in _advise(desk, customer_id, candidates="all")[1].leading_offers
         ]
         raise CarreError(
             f"Nothing is recorded yet. Which offer was {outcome}: {join_words(open_, 'or')}?"
         )
-    staff = ensure_config().get("configurable", {}).get("staff", "unknown")
-    entry = desk.record(customer_id, action, outcome, staff=staff, whole_family=bool(whole_family))
+    entry = desk.record(
+        customer_id, action, outcome, staff=staff_name(), whole_family=bool(whole_family)
+    )
     receipt = "Recorded as a crossover" if entry.crossover else "Recorded"
-    said = f"{receipt}: {entry.customer_id} {_outcome(desk, entry)}."
+    said = f"{receipt}: {entry.customer_id} {word_outcome(desk.playbook, entry)}."
     return Answer(**entry.model_dump(mode="json")).add(Line(text=said, kind="heading"))
 
 
@@ -222,10 +262,13 @@ def list_at_risk(
     lines = [
         f"{row['customer_id']}: risk {percent(row['risk'])}, "
         f"{desk.playbook.reason(row['reason']).title}; {_listed_offer(desk, row['action'])}"
+        + (f"; not before {row['rests_until'][:10]}" if row["rests_until"] else "")
         for row in listed
     ]
     filters = [
-        f"{desk.playbook.find_column(name).title} {value}" for name, value in _given(where).items()
+        f"{desk.playbook.find_column(name).title} "
+        f"{join_words([*map(str, value)], 'or') if isinstance(value, list) else value}"
+        for name, value in _given(where).items()
     ]
     narrowed = f" with {join_words(filters)}" if filters else "" if reason or action else " in all"
     among = f"{matching:,} current {desk.playbook.noun}s{narrowed}"
@@ -246,17 +289,6 @@ def _require_trusted(prescription: Prescription) -> None:
         raise CarreError(f"This row cannot be trusted: {prescription.problem}.")
 
 
-def _outcome(desk: Desk, entry: Entry) -> str:
-    if entry.action is None:
-        return _WITHOUT_AN_OFFER[entry.outcome]
-    label = next((a.label for a in desk.playbook.actions if a.id == entry.action), entry.action)
-    if entry.whole_family:
-        label = (
-            f"every offer like {label}" if entry.family is None else f"every {entry.family} offer"
-        )
-    return f"{entry.outcome} {label}"
-
-
 def _listed_offer(desk: Desk, action_id: str) -> str:
     return (
         "no offer" if action_id == NO_ACTION else f"offer {desk.playbook.action(action_id).label}"
@@ -271,7 +303,7 @@ def _given(values: Values | None) -> Values:
 def _about(desk: Desk, prescription: Prescription, /, **facts: Any) -> Answer:
     """Start an answer with whom it is about, and whatever staff must know of them."""
     who = f"{desk.playbook.noun.capitalize()} {prescription.customer_id}"
-    heading = f"{who}: {percent(prescription.risk or 0)} risk of leaving."
+    heading = f"{who}: {word_risk(prescription)}."
     known = prescription.model_dump(mode="json", include=_ALWAYS_GIVEN)
     return Answer(**facts | known).add(
         Line(text=heading, kind="heading"),
@@ -283,7 +315,10 @@ def _add_reason(answer: Answer, desk: Desk, prescription: Prescription) -> None:
     reason = desk.playbook.reason(prescription.reason or "")
     held = "; ".join(prescription.conditions) or "no other rule holds"
     answer.for_model(f"Reason: {reason.id} ({reason.title}), as {held}.")
-    answer.for_staff(f"Reason: {reason.title}, as {held}.")
+    profile = desk.advisor.profile(desk.find(prescription.customer_id or "")[1])
+    columns = [desk.playbook.column(each.column) for each in reason.when]
+    values = {f"{column.title} {column.word(profile[column.name])}": None for column in columns}
+    answer.for_staff(f"Reason: {reason.title}" + (f" ({', '.join(values)})." if values else "."))
 
 
 def _say(prescription: Prescription) -> Line | None:

@@ -32,6 +32,13 @@ def action(playbook: Playbook) -> Any:
     return one_of(each.id for each in playbook.actions) if is_short else str
 
 
+def concern(playbook: Playbook) -> Any:
+    """What a caller says is wrong."""
+    known = "; ".join(f"{each.id} for {each.title}" for each in playbook.concerns)
+    ids = f" Or, if it is plainly one of these, its id: {known}." if known else ""
+    return optional(str, f"What they complain of, in their own words.{ids}")
+
+
 def values_by_column(columns: Iterable[Column]) -> Any:
     """Values for some columns."""
     schema = {
@@ -39,7 +46,7 @@ def values_by_column(columns: Iterable[Column]) -> Any:
         "properties": {column.name: _value_schema(column) for column in columns},
         "additionalProperties": False,
     }
-    return Annotated[dict[str, str | float | bool | None], WithJsonSchema(schema)]
+    return Annotated[dict[str, str | float | bool | list[str] | None], WithJsonSchema(schema)]
 
 
 def optional(kind: Any, description: str) -> Any:

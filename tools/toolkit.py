@@ -1,26 +1,21 @@
 """Builds the tools for one advisor and its customers."""
 
-import logging
 from collections.abc import Callable
 from functools import cached_property
-from inspect import getdoc
 from typing import Annotated, Any, Literal
 
-from langchain_core.tools import BaseTool, BaseToolkit, StructuredTool, ToolException
-from pydantic import ConfigDict, Field, SkipValidation, create_model
+from langchain_core.tools import BaseTool, BaseToolkit
+from pydantic import ConfigDict, Field, SkipValidation
 
-from ..catalog import CarreError, Category
+from ..catalog import Category
 from ..engine import Advisor
 from ..engine.desk import CustomerSource, Desk
-from ..engine.ledger import Ledger, LedgerError
+from ..engine.ledger import Ledger, Outcome
 from ..engine.recourse import MOST_ALTERNATIVES
-from ..engine.tables import UnknownCustomerError
 from . import answers, arguments
 from .answer import Answer
 from .arguments import optional
-
-_LOG = logging.getLogger("carre")
-_ARGUMENTS = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+from .making import make_tool
 
 
 class RetentionToolkit(BaseToolkit):
@@ -58,6 +53,7 @@ class RetentionToolkit(BaseToolkit):
         playbook = self.advisor.playbook
         customer, action = arguments.customer_id(playbook), arguments.action(playbook)
         declined = optional(list[action], "Offers that they have turned down.")
+        leaving = optional(bool, "They have said that they want to leave.")
         columns = playbook.inputs.values()
         levels = [column for column in columns if isinstance(column, Category)]
         tools = [
@@ -79,13 +75,16 @@ class RetentionToolkit(BaseToolkit):
                 answers.recommend_offers,
                 customer_id=customer,
                 declined=declined,
-                concern=optional(str, "What they complain of, to put offers that answer it first."),
+                concern=arguments.concern(playbook),
+                asked_to_leave=leaving,
+                action=optional(action, "An offer to speak of first, if staff chose one."),
             ),
             self._tool(
                 answers.explain_offer,
                 customer_id=customer,
                 action=optional(action, "The offer to explain, if not the best one."),
                 declined=declined,
+                asked_to_leave=leaving,
             ),
         ]
         finding = self._tool(
@@ -95,6 +94,7 @@ class RetentionToolkit(BaseToolkit):
             alternatives=Annotated[
                 int, Field(2, ge=0, le=MOST_ALTERNATIVES, description="How many other ways.")
             ],
+            declined=declined,
         )
         listing = self._tool(
             answers.list_at_risk,
@@ -107,8 +107,8 @@ class RetentionToolkit(BaseToolkit):
         recording = self._tool(
             answers.record_outcome,
             customer_id=customer,
-            outcome=Literal["accepted", "declined"],
-            action=optional(action, "The offer. Leave it out, to be asked, if staff did not say."),
+            outcome=Outcome,
+            action=optional(action, "The offer that was accepted or declined, if staff said."),
             whole_family=optional(bool, "They refuse every offer of this kind."),
         )
         if playbook.levers:
@@ -120,30 +120,4 @@ class RetentionToolkit(BaseToolkit):
         return tools
 
     def _tool(self, answer: Callable[..., Answer], **fields: Any) -> BaseTool:
-        desk = self.desk
-
-        def run(**given: Any) -> tuple[str, dict[str, Any]]:
-            try:
-                return answer(desk, **given).result()
-            except UnknownCustomerError as error:
-                raise ToolException(f"{error} Check the id; do not guess.") from error
-            except LedgerError as error:
-                _LOG.error("%s", error)
-                raise ToolException(error.for_staff) from error
-            except CarreError as error:
-                raise ToolException(str(error)) from error
-
-        return StructuredTool.from_function(
-            run,
-            name=answer.__name__,
-            description=(getdoc(answer) or "").replace("{noun}", desk.playbook.noun),
-            args_schema=create_model(answer.__name__, __config__=_ARGUMENTS, **fields),
-            response_format="content_and_artifact",
-            handle_tool_error=True,
-            handle_validation_error=lambda error: _describe(error, fields),
-        )
-
-
-def _describe(error: Any, fields: dict[str, Any]) -> str:
-    faults = (f"{'.'.join(map(str, each['loc'][:2]))}: {each['msg']}" for each in error.errors())
-    return f"Bad arguments ({'; '.join(faults)}). This tool takes: {', '.join(fields)}."
+        return make_tool(self.desk, answer, **fields)

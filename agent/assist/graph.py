@@ -3,7 +3,6 @@
 from typing import Any
 
 from langchain.agents import create_agent
-from langchain.agents.middleware import AgentMiddleware, ModelCallLimitMiddleware
 from langchain_core.language_models import BaseChatModel
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Checkpointer
@@ -14,9 +13,8 @@ from ...engine.ledger import Ledger
 from ...prompts import load_prompt
 from ...tools import RetentionToolkit
 from ..models.setup import create_model
-from ..reader import ReaderChatModel
-from .checking import CheckAnswers
-from .declines import RememberDeclines
+from .middleware import KeepCall
+from .own_tools import assistant_tools
 
 Agent = CompiledStateGraph[Any, Any, Any, Any]
 
@@ -51,16 +49,24 @@ def agent_over(
     toolkit: RetentionToolkit, model: BaseChatModel | None, checkpointer: Checkpointer = None
 ) -> Agent:
     """Build the agent on a toolkit that something else shares."""
-    tools = toolkit.get_tools()
-    reader = ReaderChatModel(desk=toolkit.desk, tool_names=frozenset(tool.name for tool in tools))
-    limit = ModelCallLimitMiddleware(run_limit=_MODEL_CALLS_A_TURN)
-    guards: list[AgentMiddleware[Any, Any]] = [limit, CheckAnswers(reader)] if model else []
+    tools = assistant_tools(toolkit)
     [instructions] = load_prompt("assist").messages({"noun": toolkit.desk.playbook.noun})
     return create_agent(
-        model or reader,
+        model or _NoModel(),
         tools,
         system_prompt=instructions.text,
-        middleware=[RememberDeclines(), *guards],
+        middleware=[KeepCall(toolkit.desk, tools, has_model=model is not None)],
         checkpointer=checkpointer,
         name="assist",
     )
+
+
+class _NoModel(BaseChatModel):
+    """Holds a model's place in the graph. The built-in reader answers before it would be asked."""
+
+    @property
+    def _llm_type(self) -> str:
+        return "none"
+
+    def _generate(self, *args: Any, **kwargs: Any) -> Any:
+        raise NotImplementedError

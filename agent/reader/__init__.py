@@ -1,5 +1,7 @@
-"""A chat model that runs locally: it reads a request and calls the tools, for any playbook."""
+"""Reads what staff type with no language model, for any playbook, and says which tools to call."""
 
-from .model import ReaderChatModel
+from .ids import typed_ids
+from .notes import Step
+from .reader import Reader
 
-__all__ = ["ReaderChatModel"]
+__all__ = ["Reader", "Step", "typed_ids"]

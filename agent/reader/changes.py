@@ -21,13 +21,23 @@ _AFTER_AN_AMOUNT = _BY | words(
 )
 
 
+def read_filters(items: list[Item]) -> dict[str, list[str]]:
+    """Give the levels that a list is to be narrowed to, by column."""
+    return {
+        meaning.column.name: levels
+        for at, item in enumerate(items)
+        for meaning in (item.meanings if isinstance(item, Mention) else ())
+        if (levels := _levels(meaning, items, at))
+    }
+
+
 def read_changes(items: list[Item], playbook: Playbook) -> dict[str, str | float]:
     """Give the new value of each column that the request changes, offers aside."""
     changes: dict[str, str | float] = {}
     for at, item in enumerate(items):
         if isinstance(item, Mention) and not _is_the_old_value(items, at):
-            levels = ((each.column.name, _level(each, items, at)) for each in item.meanings)
-            changes |= {name: level for name, level in levels if level}
+            named = ((each.column.name, _levels(each, items, at)) for each in item.meanings)
+            changes |= {name: levels[0] for name, levels in named if levels}
         elif isinstance(item, Quantity) and (column := _column(items, at, playbook)):
             changes[column.name] = _amount(item, column, items, at)
     return changes
@@ -43,34 +53,35 @@ def removed_offers(items: list[Item]) -> list[Offered]:
 
 
 def _is_removed(items: list[Item], at: int, reach: int) -> bool:
-    """Look back for a word that takes something away. The "off" of "10% off" is none."""
+    """Look back for a word that takes something away, unless a "not" before it cancels that."""
     places = range(max(at - reach, 0), at)
-    return any(
-        items[place] in _REMOVING
-        and not (items[place] == "off" and isinstance(_word(items, place - 1), Quantity))
+    # The "off" of "10% off" takes nothing away.
+    removing = [
+        place
         for place in places
-    )
+        if items[place] in _REMOVING
+        and not (items[place] == "off" and isinstance(_word(items, place - 1), Quantity))
+    ]
+    return bool(removing) and _word(items, removing[-1] - 1) not in {"not", "never"}
 
 
 def _is_the_old_value(items: list[Item], at: int) -> bool:
     return _word(items, at - 1) == "from" or _word(items, at - 2) in {"instead", "rather"}
 
 
-def _level(meaning: Meaning, items: list[Item], at: int) -> str | None:
-    """Give the level that follows a column's name, or else the one that the words imply."""
+def _levels(meaning: Meaning, items: list[Item], at: int) -> list[str]:
+    """Give the level that follows a column's name, or else those that the words imply."""
     column, holds = meaning.column, meaning.holds
     if not isinstance(column, Category):
-        return None
+        return []
     following = (getattr(each, "text", each) for each in items[at + 1 :])
     after = next((each for each in following if each not in LINKING), "")
     if meaning.is_name and (code := column.find(after)) is not None:
-        return column.levels[code]
+        return [column.levels[code]]
     is_removed = _is_removed(items, at, reach=3) or after in _REMOVED
     if not holds or (meaning.only_if_denied and not is_removed):
-        return None
-    return next(
-        (level for code, level in enumerate(column.levels) if holds(code) != is_removed), None
-    )
+        return []
+    return [level for code, level in enumerate(column.levels) if holds(code) != is_removed]
 
 
 def _column(items: list[Item], at: int, playbook: Playbook) -> Number | None:

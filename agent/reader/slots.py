@@ -21,7 +21,11 @@ from ...engine.facts import (
     words,
 )
 
-OFFER, FIELD, PERSONAL = "xoffer", "xfield", "xpersonal"
+OFFER, TOPIC, FIELD, PERSONAL, ID = "<offer>", "<topic>", "<field>", "<personal>", "<id>"
+"""What stands in a shape for an offer, a field that offers change, any other, a protected one,
+and an id."""
+ID_WORD = "xid"
+"""Stands for an id in a text that is yet to be read."""
 LINKING = words(
     "is was were are be of to at by up down = : set goes went becomes became changed only just"
 )
@@ -39,9 +43,12 @@ _SHORTHAND = [
         # An employee's words for leaving, as a customer would put them.
         (r"\bresigning\b|\b(?:handing in|giving) (?:\w+ )?notice\b", "cancelling"),
         (r"\bresign\b|\b(?:hand in|give) (?:\w+ )?notice\b", "cancel"),
+        (r"\b(he|she|that|what)s\b", r"\1 is"),
         (r"\bwont\b", "will not"),
         (r"\bcant\b", "can not"),
         (r"\?", " xq "),
+        (r"[.!]+\s+(?=\S)", " ; "),
+        (r"&", " and "),
     ]
 ]
 _SHORTEST_TYPO = 5
@@ -107,6 +114,29 @@ class SlotFinder:
         items = mark_quantities([item for item in marked if item is not None])
         return _merge([self._as_offer(items, at) for at in range(len(items))])
 
+    def shape(self, items: list[Item]) -> list[str]:
+        """Give the words with a placeholder for each slot."""
+
+        def placeholder(item: Item) -> str:
+            if isinstance(item, Mention):
+                is_personal = any(each.column.protected for each in item.meanings)
+                return PERSONAL if is_personal else TOPIC if self.actions_in(item) else FIELD
+            if isinstance(item, Quantity):
+                return f"<{item.kind}>" if item.firm else item.text
+            return OFFER if isinstance(item, Offered) else {ID_WORD: ID, "xq": "?"}.get(item, item)
+
+        return [placeholder(item) for item in items]
+
+    def actions_in(self, item: Item) -> tuple[Action, ...]:
+        """Give the offers that some words name, or that change the field that they name."""
+        if not isinstance(item, Mention):
+            return item.actions if isinstance(item, Offered) else ()
+        return tuple(
+            action
+            for action in self._playbook.main_actions
+            if any(item.concerns(self._playbook.column(each.column)) for each in action.changes)
+        )
+
     def is_detail(self, item: Item) -> bool:
         """Tell whether something is a field, an amount, or a word that only the playbook has."""
         if isinstance(item, str):
@@ -138,19 +168,6 @@ class SlotFinder:
                 and named in {None, *(change.column for change in each.changes)}
             ]
         return Offered(item.text, (*matching,)) if len(matching) == 1 else item
-
-
-def shape(items: list[Item]) -> list[str]:
-    """Give the words with a placeholder for each slot."""
-
-    def placeholder(item: Item) -> str:
-        if isinstance(item, Mention):
-            return PERSONAL if any(each.column.protected for each in item.meanings) else FIELD
-        if isinstance(item, Quantity):
-            return f"x{item.kind}" if item.firm else item.text
-        return OFFER if isinstance(item, Offered) else item
-
-    return [placeholder(item) for item in items]
 
 
 def number_named_before(items: list[Item], at: int) -> str | None:

@@ -7,7 +7,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from .ledger import Business, LedgerUrl, announce, existing_ledger, ledger_to_read, ledger_to_write
+from .ledger import (
+    Business,
+    LedgerUrl,
+    announce,
+    existing_ledger,
+    ledger_to_read,
+    ledger_to_write,
+    naming_new_businesses,
+)
 from .options import (
     AdvisorFolder,
     AsJson,
@@ -131,6 +139,7 @@ def start(
         started = start_campaign(table, ledger_to_write(ledger), closing, staff=getpass.getuser())
     typer.echo(started.id)
     note(f"Started. The desk follows it until the end of {last_day:%Y-%m-%d}. Keep {plan_file}.")
+    note("To send the offers, run `carre prescribe`: it leaves out whoever has answered since.")
 
 
 @app.command()
@@ -165,6 +174,7 @@ def bar(
     remove: Annotated[bool, typer.Option("--remove", help="Take them off the list.")] = False,
     business: Business = None,
     ledger: LedgerUrl = None,
+    sheet: Sheet = None,
 ) -> None:
     """Keep people out of every plan and call list, or let them back.
 
@@ -172,16 +182,12 @@ def bar(
 
     Example: carre campaign do-not-contact opt-outs.csv --column customerID
     """
-    from ...catalog.spelling import fold
     from ...engine.tables import read_ids
 
-    ids = read_ids(file, column)
-    added = ledger_to_write(ledger, create=not remove).add(
-        ids,
-        "opted_in" if remove else "opted_out",
-        business=fold(business) if business else None,
-        staff=getpass.getuser(),
-    )
+    ids, known = read_ids(file, column, sheet), ledger_to_write(ledger, create=not remove)
+    with naming_new_businesses(known):
+        outcome = "opted_in" if remove else "opted_out"
+        added = known.add(ids, outcome, business=business or None, staff=getpass.getuser())
     what = "opt-ins" if remove else "opt-outs"
     note(f"Added {added:,} {what}. {len(ids) - added:,} were on record already.")
 

@@ -1,5 +1,6 @@
 """The advisor and customers that a long-running command serves."""
 
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -48,7 +49,8 @@ def ledger_for(
     from ...engine import Ledger
     from ...engine.tables import id_column
 
-    if url or not is_practice:
+    # A ledger that is named in the environment is the team's own, and not one to practise on.
+    if not is_practice or url not in {None, os.environ.get("CARRE_LEDGER")}:
         ledger = ledger_to_write(url, advisor.playbook)
         if not all(map(is_synthetic, id_column(frame, advisor.playbook))) or not ledger.is_real():
             return ledger

@@ -4,7 +4,8 @@ import getpass
 import os
 import socket
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import nullcontext
 from typing import Annotated
 
 import typer
@@ -36,7 +37,8 @@ def chat(
     """
     from ...agent.assist.conversation import Conversation
     from ...agent.assist.graph import agent_over
-    from ...agent.reader.replies import lines_in
+    from ...agent.assist.replies import lines_in
+    from ...engine.desk import word_entry
     from ..views.chat import reply_view
 
     client = models.Connection(base_url, timeout, trace).maybe(model)
@@ -45,8 +47,14 @@ def chat(
         agent = agent_over(toolkit, client and client.model)
     conversation = Conversation(agent, staff or getpass.getuser())
     note("Give an id and what they said, such as: ID wants to leave")
-    for line in _lines():
-        result(reply_view(lines_in(conversation.say(line)[-1])))
+    try:
+        for line in _lines(lambda: bool(conversation.call.pending)):
+            with working("Reading") if client else nullcontext():
+                answer = conversation.say(line)[-1]
+            result(reply_view(lines_in(answer)))
+    finally:
+        for each in conversation.call.pending:
+            note(f"Not recorded: {word_entry(toolkit.desk.playbook, each)}.", "bold yellow")
 
 
 def serve(
@@ -95,12 +103,18 @@ def serve(
         uvicorn.Server(uvicorn.Config(app, access_log=False, log_level="warning")).run([listener])
 
 
-def _lines() -> Iterator[str]:
+def _lines(is_pending: Callable[[], bool]) -> Iterator[str]:
+    """Give what is typed. A first `quit` with outcomes still waiting gets a reminder."""
+    is_reminded = False
     while True:
         if sys.stdin.isatty():
             typer.echo("> ", nl=False, err=True)
         line = sys.stdin.readline()
-        if not line or line.strip().lower() in {"quit", "exit"}:
-            return
-        if line.strip():
+        if line.strip().lower() not in {"", "quit", "exit"}:
+            is_reminded = False
             yield line.strip()
+        elif not line or (line.strip() and (is_reminded or not is_pending())):
+            return
+        elif line.strip():
+            is_reminded = True
+            note("Some outcomes are waiting. Type confirm or discard, or quit again.", "yellow")

@@ -1,6 +1,8 @@
 """`carre ledger` and `carre staff`, and how every command opens the ledger."""
 
 import getpass
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -76,8 +78,11 @@ def import_(
         rows = read_outcome_file(
             file, staff=getpass.getuser(), business=business, playbook=playbook, sheet=sheet
         )
-        added = import_outcomes(ledger_to_write(ledger), rows)
-    note(f"Added {added:,} outcomes. {len(rows) - added:,} were on record already.")
+        with naming_new_businesses(known := ledger_to_write(ledger)):
+            added = import_outcomes(known, rows)
+    note(f"Added {added:,} outcomes. {len(rows) - added:,} had been recorded before.")
+    if undated := int(rows["at"].isna().sum()):
+        note(f"{undated:,} rows have no `at`, and are taken as of now.", "yellow")
 
 
 @staff_app.command()
@@ -128,7 +133,7 @@ def existing_ledger(url: str | None) -> "Ledger | None":
 
 
 def ledger_to_read(url: str | None, playbook: "Playbook | None" = None) -> "Ledger | None":
-    """Do the same, and say which it is."""
+    """Open a ledger as `existing_ledger` does, and say which it is."""
     ledger = existing_ledger(url)
     announce(ledger, playbook)
     return ledger
@@ -157,9 +162,25 @@ def announce(ledger: "Ledger | None", playbook: "Playbook | None") -> None:
         note(f"Made a new, empty ledger at {ledger.name}.", "yellow")
         return
     note(f"Ledger: {ledger.name}" + (f", business {quote(playbook.business)}." if playbook else ""))
-    if playbook and (others := ledger.businesses()) and playbook.business not in others:
+    if playbook and (others := ledger.businesses()) and not {*playbook.businesses} & {*others}:
         note(
-            f"It has nothing for this business, only for {list_some(map(quote, others))}. If "
-            "these are the same people, set `business` in the playbook, and fit again.",
+            f"This business has no rows of its own there, and {list_some(map(quote, others))} has. "
+            "If they are the same people, put both under the playbook's `business`, and fit again.",
+            "yellow",
+        )
+
+
+@contextmanager
+def naming_new_businesses(ledger: "Ledger") -> Iterator[None]:
+    """Point out a business that the block brings in, since rows under a wrong name do nothing."""
+    from ...catalog.errors import list_some, quote
+
+    before = ledger.businesses()
+    yield
+    if new := [quote(name) for name in ledger.businesses() if name not in before]:
+        others = f" It already had {list_some(map(quote, before))}." if before else ""
+        note(
+            f"{list_some(new)} is new to this ledger.{others} Only a playbook of that name or "
+            "`business` follows these rows.",
             "yellow",
         )

@@ -28,7 +28,7 @@ PLAN = Kind(
 EXPORT = Kind(
     "an export of a ledger",
     "at staff advisor customer_id action family whole_family outcome undoes crossover stands",
-    "business squashed",
+    "business concern asked_to_leave squashed",
 )
 ROUTES = Kind(
     "a table of routes", "risk found proven rank cost risk_after rule changes already_left problem"

@@ -7,7 +7,15 @@ from rich.text import Text
 from ...engine.deciding import Line
 from .text import plain
 
-_STYLES = {"heading": "bold", "warning": "bold yellow", "text": "", "say": "italic cyan"}
+_STYLES = {
+    "heading": "bold",
+    "warning": "bold yellow",
+    "text": "",
+    "say": "italic cyan",
+    "proposal": "bold magenta",
+    "model": "italic",
+    "aside": "dim",
+}
 
 
 def reply_view(lines: list[Line]) -> RenderableType:

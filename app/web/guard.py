@@ -7,7 +7,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-LARGEST_BODY = 16_384
+LARGEST_BODY = 131_072
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 _HEADERS = {

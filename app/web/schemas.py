@@ -1,13 +1,15 @@
 """What the API takes and gives."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from ...agent.reader.model import LONGEST_REQUEST
-from ...engine import Prescription
+from ...engine import Prescription, WhatIf
 from ...engine.deciding import Driver, Line
+from ...engine.desk import Call, Order, Proposal
 from ...engine.ledger import Entry, Outcome
+
+LONGEST_MESSAGE = 20_000
 
 Name = Annotated[str, Field(min_length=1, max_length=200, pattern=r"^[^\x00]*$")]
 
@@ -41,6 +43,12 @@ class WhatIfRequest(_Request):
     action: Name | None = None
 
 
+class WhatIfAnswer(WhatIf, frozen=True):
+    """The figures, and the same in words."""
+
+    words: str
+
+
 class OutcomeRequest(_Request):
     """What came of an offer, or of a call."""
 
@@ -49,6 +57,7 @@ class OutcomeRequest(_Request):
     outcome: Outcome
     whole_family: bool = False
     key: Name | None = Field(None, description="Names the request, so that a retry has no effect.")
+    seen: int = Field(0, description="The last row about them that was seen, to overrule it.")
 
 
 class ContactRequest(_Request):
@@ -58,23 +67,102 @@ class ContactRequest(_Request):
     listed: bool = True
 
 
-class ChatRequest(_Request):
-    """One message. Conversations are private to the token that sends them."""
+class SignIn(_Request):
+    """A token, as it was typed."""
 
-    message: Annotated[str, Field(min_length=1, max_length=LONGEST_REQUEST)]
+    token: Name
+
+
+class InCall(_Request):
+    """A request about a call. Conversations are private to the member of staff who has them."""
+
     conversation: Name = "main"
-    customer_id: Name | None = Field(None, description="Whose card is open, if that has changed.")
+    customer_id: Name | None = Field(None, description="Whose card is on screen.")
+    seen: int | None = Field(None, description="The `seen` of the call on screen.")
+
+
+class CallChange(InCall):
+    """What staff have set. With no `customer_id`, the call ends."""
+
+    offer: Name | None = None
+    concern: Name | None = None
+    asked_to_leave: bool = False
+
+
+class NextCustomer(_Request):
+    """A request for someone to call."""
+
+    conversation: Name = "main"
+    order: Order = "risk"
+
+
+class CallOutcome(InCall):
+    """A click on an outcome's button."""
+
+    customer_id: Name  # pyright: ignore
+    action: Name | None = None
+    outcome: Outcome
+    whole_family: bool = False
+
+
+class Decided(InCall):
+    """The proposals that staff were looking at."""
+
+    proposals: list[Proposal]
+
+    def among(self, call: Call) -> list[Proposal]:
+        """Give those that are still waiting."""
+        return [each for each in call.pending if each in self.proposals]
+
+
+class CallUndo(InCall):
+    """A row to take back."""
+
+    entry_id: int
+
+
+class Waiting(BaseModel):
+    """A proposal, and the same in words."""
+
+    proposal: Proposal
+    text: str
+
+
+class CallView(BaseModel):
+    """All that the console shows of a call."""
+
+    call: Call
+    pending: list[Waiting]
+    card: Card | None = None
+    """Its offers and explanation are those for the caller on the line."""
+    is_worth_sending: bool = False
+    """Whether an offer may be made without their asking to leave."""
+    concern: list[Line] = []
+    history: dict[int, str] = {}
+    """Each row of the card's history in words."""
+    held_by: str | None = None
+    """A colleague who has this customer in hand."""
+    note: str | None = None
+    """The call in a few lines, for a CRM."""
+
+
+class ChatRequest(InCall):
+    """One message."""
+
+    message: Annotated[str, Field(min_length=1, max_length=LONGEST_MESSAGE)]
 
 
 class ChatReply(BaseModel):
-    """The answer, and whom the conversation is now about."""
+    """The answer, and how the call now stands."""
 
     reply: str
     lines: list[Line]
     """The same, with the kind of each line."""
-    customer_id: str | None
+    answered_by: Literal["reader", "model"] | None
     tools: list[str]
-    declined: list[str]
-    """What that customer has turned down in this conversation, recorded or not."""
+    customer_id: str | None
     offer: str | None
-    """The offer that the conversation has arrived at."""
+    concern: str | None
+    pending: list[Proposal]
+    declined: list[str]
+    """The offers that this customer's waiting proposals turn down."""

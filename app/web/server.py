@@ -13,11 +13,12 @@ from fastapi.staticfiles import StaticFiles
 from ...agent import ModelClient, ModelRewriter
 from ...agent.assist.graph import agent_over
 from ...catalog import CarreError
+from ...engine.desk import ConflictError
 from ...engine.ledger import LedgerError, Staff
 from ...engine.tables import UnknownCustomerError
 from ...tools import RetentionToolkit
+from . import access, call_routes, routes
 from .guard import Guard
-from .routes import COOKIE, Service, router
 
 _LOG = logging.getLogger("carre")
 _STATIC = Path(__file__).with_name("static")
@@ -47,11 +48,10 @@ def create_app(
     agent = agent_over(toolkit, client and client.model)
     # The interactive docs are off, since they would load scripts from another site.
     app = FastAPI(title="carre", version=version("carre"), docs_url=None, redoc_url=None)
-    app.state.service = service = Service(
-        toolkit.desk, toolkit.ledger, agent, rewriter, staff, token
-    )
+    app.state.service = access.Service(toolkit.desk, agent, rewriter, staff, token)
     app.add_middleware(Guard, hosts=hosts)
-    app.include_router(router)
+    for module in (access, routes, call_routes):
+        app.include_router(module.router)
     app.mount("/static", StaticFiles(directory=_STATIC))
     for kind in (CarreError, RequestValidationError):
         app.add_exception_handler(kind, _refuse)
@@ -61,10 +61,9 @@ def create_app(
         if token is None:
             return FileResponse(_STATIC / "index.html")
         # The token moves into a cookie, and out of the address bar.
-        response = RedirectResponse("/", 303)
-        if service.identify(token):
-            secure = request.url.scheme == "https"
-            response.set_cookie(COOKIE, token, httponly=True, samesite="strict", secure=secure)
+        response = RedirectResponse("./#/signed-in", 303)
+        if not access.remember(request, response, token):
+            return RedirectResponse("./#/wrong-token", 303)
         return response
 
     return app
@@ -77,6 +76,5 @@ def _refuse(_request: Request, error: Exception) -> Response:
     if isinstance(error, LedgerError):
         _LOG.error("%s", error)
         return JSONResponse({"detail": error.for_staff}, 503, {"Retry-After": "1"})
-    return JSONResponse(
-        {"detail": str(error)}, 404 if isinstance(error, UnknownCustomerError) else 422
-    )
+    status = {UnknownCustomerError: 404, ConflictError: 409}.get(type(error), 422)
+    return JSONResponse({"detail": str(error)}, status)

@@ -18,6 +18,11 @@ policy:
   currency: $
   illustrative: true
 
+calls:
+  leaving_risk: 0.6  # assumed for someone who asks to leave, whatever the model says
+  days_after_declined: 14
+  days_after_no_answer: 1
+
 retrieval:
   candidates: all
   query: >-
@@ -32,7 +37,7 @@ columns:
   - {name: MaritalStatus, label: marital status, words: [spouse, wife, husband], type: category, levels: [Single, Married, Divorced], protected: true}
   - name: OverTime
     label: overtime
-    words: [extra/long hour]
+    words: [extra/long hour, extra/late shift, OT]
     type: category
     levels: ["No", "Yes"]
     riskiest_first: ["Yes", "No"]
@@ -40,7 +45,7 @@ columns:
     lever: {weight: 2, along: ["Yes", "No"], says: end overtime}
   - name: BusinessTravel
     label: business travel
-    words: [travel, trip]
+    words: [travel, travelling, trip, flight, flying]
     type: category
     levels: [Non-Travel, Travel_Rarely, Travel_Frequently]
     riskiest_first: &less-travel [Travel_Frequently, Travel_Rarely, Non-Travel]
@@ -159,7 +164,11 @@ actions:
   - id: A_END_OVERTIME
     family: workload
     label: an end to overtime
-    words: [end/stop/drop/cut overtime, overtime offer/plan]
+    words:
+      - end/stop/stopping/drop/dropping/cut/cutting/remove/no/zero/less overtime/OT
+      - no more overtime/OT
+      - end to/of overtime/OT
+      - overtime/OT offer/plan/cut/stop/removal/ban/freeze
     description: Share out the employee's work so that it fits into normal hours.
     suits: Employees who work overtime, and may be tired, stressed or short of time at home.
     benefit: Gives them their evenings back before they burn out.
@@ -174,7 +183,11 @@ actions:
   - id: A_CUT_TRAVEL
     family: travel
     label: less business travel
-    words: [cut/less/reduce/reduced travel, fewer trip]
+    words:
+      - cut/cutting/less/reduce/lighter travel/travelling/flying
+      - fewer ... trip/flight/visit
+      - travel cut/cutback/reduction/less
+      - on/off the road
     description: Move the employee from frequent to rare business travel.
     suits: Employees who travel often, and may be worn out by being away from home.
     benefit: Keeps them at home more, with remote meetings in place of trips.
@@ -189,7 +202,7 @@ actions:
   - id: A_TRAINING
     family: growth
     label: extra training
-    words: [training, course]
+    words: [training, course, classes, workshop, upskilling, certification, professional development, learning budget]
     description: Book two more training courses for the employee this year.
     suits: Employees with little recent training, who may feel bored, stuck or unable to grow.
     benefit: Builds their skills and shows that we invest in them.
@@ -205,7 +218,7 @@ actions:
   - id: A_PAY_REVIEW
     family: pay
     label: a proposal to HR for a 5% pay rise
-    words: [pay/salary review/rise/raise/increase, raise]
+    words: [pay/salary/wage/comp/compensation/merit review/rise/raise/increase/bump/adjustment/proposal, raise, payrise, more money]
     description: Ask HR to review the employee's pay, with a proposed rise of 5%.
     suits: Employees on lower pay, who may feel underpaid or have a better offer elsewhere.
     benefit: Narrows the gap to what other employers pay.
@@ -217,7 +230,18 @@ actions:
   - id: A_STAY_CONVERSATION
     family: conversation
     label: a stay conversation
-    words: [stay chat/talk/interview, one on one, one to one, conversation]
+    words:
+      - stay chat/talk/interview/meeting/convo/conv/discussion
+      - one on/to one
+      - 1 on/to 1
+      - "1:1"
+      - 1-1
+      - 1-2-1
+      - conversation
+      - sit down
+      - catch up
+      - check in
+      - chat
     description: Hold a private conversation about what would make the job better, and act on it.
     suits: Employees who are new, unhappy, disengaged or unsure of their future here.
     benefit: Brings problems to light while there is time to solve them.
@@ -270,3 +294,211 @@ phrases:
   - {column: BusinessTravel, is: Travel_Frequently, words: [travel frequently/often/constantly, travel a lot, frequent travel/trip/traveller/traveler]}
   - {column: BusinessTravel, is: Travel_Rarely, words: [travel rarely/occasionally, rarely/seldom travel, rare/occasional travel/trip]}
   - {column: YearsAtCompany, at_most: 1, words: [new hire/starter/employee, just/recently joined/started]}
+
+# What callers say. An offer is claimed to answer a concern only where it is listed here.
+# The examples are model-written. The more ways of putting it that they cover, the better.
+concerns:
+  - id: WORKLOAD
+    label: their workload
+    answered_by: workload
+    guidance: >-
+      Agree what will be dropped or handed over, and by when.
+    examples: [
+      is burned out, works far too many hours, too much overtime, is doing the job of three people,
+      works every evening and weekend, the team is understaffed and it all lands on them,
+      has no work-life balance, is swamped by impossible deadlines,
+      is always on call and never switches off, is exhausted by 60 hour weeks,
+      never gets to take a day off, doing the jobs of three people,
+      sixty hour weeks have become normal, team is chronically understaffed,
+      drowning in tickets with no letup, deadlines are impossible to meet,
+      has not had a weekend off since March, compulsory overtime every single night,
+      too much on my plate, run ragged covering vacant shifts, no work life balance whatsoever,
+      caseload has doubled, never gets time for a lunch break, on call around the clock,
+      snowed under by the backlog, burnt out from the relentless pace,
+      targets keep rising while headcount shrinks, spread too thin across projects,
+      still answering emails at midnight to keep up
+    ]
+
+  - id: PAY
+    label: their pay
+    answered_by: pay
+    guidance: >-
+      Promise nothing: pay is for HR to decide.
+    examples: [
+      feels underpaid, has had no raise in years, the salary is below the market rate,
+      new hires earn more than they do, the bonus was a disappointment, wants more money,
+      their wages have not kept up with the rent, the compensation and benefits are poor,
+      took on more responsibility for the same pay, cannot live on what we pay,
+      salary is below market rate, no raise in three years, bonus was scrapped,
+      cannot live on these wages, new hires earn more than i do, commission structure was cut,
+      feels underpaid for her skills, works for peanuts,
+      remuneration has not kept pace with inflation, hourly rate is barely above the legal minimum,
+      stock grant was disappointing, take home shrank when the shift allowance went,
+      request for more money was turned down, compensation package is not competitive,
+      employer match and benefits are stingy, stuck at the bottom of the pay band,
+      the annual increment was an insult, my paycheck is just too small
+    ]
+
+  - id: GROWTH
+    label: their growth
+    answered_by: [growth, conversation]
+    guidance: >-
+      Ask where they want to be in two years, and what is in the way.
+    examples: [
+      sees no career path here, was passed over for promotion, is bored and not learning anything,
+      feels stuck in the same role, wants more of a challenge, it is a dead-end job,
+      their skills are going stale, gets no training or development,
+      has hit a ceiling with no way up, the work is repetitive, passed over for promotion again,
+      has stopped learning anything new, it is a dead end job,
+      training requests always get declined, hit a ceiling in this department,
+      bored and no longer challenged, nowhere to go up the ladder, skills are going stale,
+      no chance to lead a team, same title for seven years, has outgrown the role,
+      lack of mentoring and professional development, prospects for advancement are slim,
+      feels she is treading water professionally, never given stretch assignments,
+      internal moves to broaden experience are blocked, my potential is wasted on repetitive tasks
+    ]
+
+  - id: MANAGER
+    label: their manager
+    answered_by: conversation
+    guidance: >-
+      Have someone other than that manager hold the conversation.
+    examples: [
+      does not get on with their manager, is being micromanaged, the boss never listens,
+      their supervisor takes the credit for their work,
+      gets no feedback or support from their lead, does not trust the leadership,
+      the new manager plays favourites, feels unappreciated by the boss,
+      keeps clashing with the team lead, their one to ones keep being cancelled,
+      boss micromanages everything, does not get on with her supervisor,
+      team lead takes credit for his ideas, line manager never gives feedback,
+      has lost faith in the department head, my superior keeps changing her mind,
+      one to ones are always cancelled by his boss, personality clash with the new director,
+      foreman plays favourites, gets no backing from the person she reports to,
+      the gaffer never listens, tired of being second guessed by the shift leader,
+      poor direction from immediate leadership, he breathes down my neck all day,
+      her chief throws the team under the bus, manager is disorganised and impossible to reach,
+      cannot stand the way his lead communicates, never a word of thanks from my overseer
+    ]
+
+  - id: TRAVEL
+    label: the travel
+    answered_by: travel
+    guidance: >-
+      Ask which trips could be calls, or go to someone else.
+    examples: [
+      travels too much for work, is on the road every week, is tired of airports and hotels,
+      misses the children because of business trips, is living out of a suitcase,
+      is always away at client sites, too many flights and nights away from home,
+      is worn out by jet lag, commute takes two hours each way, tired of living out of a suitcase,
+      too many overnight business trips, sits in traffic every morning,
+      on the road four days a week, bus route to the site was axed,
+      constant flying to clients is wearing thin, sick of hotels and airports,
+      sales territory involves endless driving, has to change trains three times,
+      the journey to the office is too long, away on assignment so often the kids barely see her,
+      racking up a thousand miles weekly between branches, red eye flights every Monday,
+      getting to and from the depot is a nightmare, did not sign up for this much globetrotting,
+      fed up with the daily slog along the motorway,
+      monthly overseas visits are more than he bargained for
+    ]
+
+  - id: OTHER_OFFER
+    label: another job offer
+    answered_by: [pay, conversation]
+    guidance: >-
+      Ask what draws them to it. It is often not only the money.
+    examples: [
+      has an offer from another company, was headhunted by a recruiter,
+      a competitor is offering 20% more, is interviewing elsewhere, has a new job lined up,
+      a startup wants to hire them, their old boss is poaching them,
+      was offered a senior title at another firm, wants us to counter an outside offer,
+      accepted a position at another firm, was headhunted by a rival,
+      has an offer letter from Google, a recruiter found her something she could not refuse,
+      starts with a new employer on Monday, poached by one of our clients,
+      former colleague brought him into a startup, landed a job elsewhere,
+      signed with a competitor yesterday, her old company asked her back and she agreed,
+      interviewed at a bank and got it, has another gig lined up,
+      secured an appointment in the civil service, jumping ship to Deloitte,
+      been snapped up by an agency, weighing two outside offers,
+      approached on LinkedIn and said yes, the hospital across town has hired me
+    ]
+
+  - id: RELOCATION
+    label: moving away
+    rules_out: [workload, travel, growth]
+    guidance: >-
+      Ask whether remote work or a transfer would do.
+    examples: [
+      is moving to another city, their partner got a job in another state, is emigrating,
+      is moving back home to be near their parents, bought a house too far away to commute,
+      the family is relocating, is leaving the country, their spouse is being posted abroad,
+      spouse has been transferred to Seattle, emigrating to Canada, moving back to her hometown,
+      bought a house at the other end of the country, partner got a military posting abroad,
+      family is upping sticks for Cornwall, going to live nearer his parents,
+      leaving the state for good, returning to India permanently, joining her fiance overseas,
+      we are selling up and heading south, settling on the coast this summer,
+      will be residing in a different region, swapping London for rural Ireland,
+      following his wife to her new city, relocating so the children can attend school in Boston,
+      green card came through so he is off to America, packing up the apartment and skipping town
+    ]
+
+  - id: HEALTH
+    label: their health or their family's
+    stop_selling: true
+    guidance: >-
+      Do not ask for details or try to persuade them. Point them to HR for leave and adjustments.
+    examples: [
+      has a serious illness, the doctor told them to stop working,
+      is struggling with depression and anxiety, needs surgery and a long recovery,
+      has to care for a sick parent, has chronic back pain, is starting cancer treatment,
+      their mental health is suffering, is leaving for medical reasons,
+      doctor has told him to stop working, chronic back pain makes the job impossible,
+      starting chemotherapy next month, needs a long recovery after surgery,
+      struggling with severe depression, diagnosed with multiple sclerosis,
+      heart condition has worsened, long covid has left her too weak, my eyesight is failing,
+      having frequent panic attacks and needs treatment, arthritis in both hands,
+      entering rehab for alcohol dependence, medically unfit following a stroke,
+      migraines have become unbearable, on dialysis three times a week, knee injury never healed,
+      complications in pregnancy require bed rest, has been poorly for months and must get well
+    ]
+
+  - id: MISCONDUCT
+    label: misconduct at work
+    stop_selling: true
+    guidance: >-
+      Make no offer. Write down what they say, and take it to HR today.
+    examples: [
+      is being harassed by a colleague, is being bullied at work,
+      says that they were discriminated against, has had racist or sexist remarks made to them,
+      was punished for making a complaint, was told to falsify records,
+      has seen fraud being covered up, was touched inappropriately,
+      feels threatened and unsafe at work, was sexually harassed by a colleague,
+      racist remarks go unpunished, being bullied by coworkers,
+      witnessed fraud in the accounts department, was told to falsify safety records,
+      faced retaliation after whistleblowing, discriminated against because of her religion,
+      a teammate threatened him with violence, executives are taking kickbacks,
+      groped at the holiday party, homophobic slurs in the group chat,
+      pressured to lie to regulators, saw staff stealing and it was covered up,
+      receives lewd messages from a senior partner, company is illegally dumping chemicals,
+      mocked for his disability, refuses to take part in bribery, was assaulted in the warehouse
+    ]
+
+  - id: RETIREMENT
+    label: retirement
+    stop_selling: true
+    guidance: >-
+      Thank them, and plan the handover. Ask whether they would like to wind down in stages.
+    examples: [
+      is retiring, wants to take early retirement, has reached pension age,
+      is done with working after forty years, wants to spend time with the grandchildren,
+      plans to draw their pension and play golf, is ready to call it a career,
+      retiring after forty years, ready to hang up his boots,
+      turning sixty five and calling it a day, plans to enjoy her golden years,
+      finished with working life time for golf and gardening, will start drawing social security,
+      taking the early retirement scheme, nest egg is big enough to stop for good,
+      time to put my feet up after a long career, becoming a pensioner in the spring,
+      leaving the workforce to enjoy the grandchildren, putting himself out to pasture,
+      her annuity has matured so she is done working, at seventy i have earned a rest,
+      bowing out at the end of his final working decade,
+      collecting the gold watch and going fishing,
+      eligible for full superannuation and stepping down
+    ]

@@ -60,7 +60,8 @@ def audience_of(
     audience = Audience(np.full(book.size, -1), closed)
     is_listed, audience.strangers = _listed(people, do_not_contact)
     for rows, reason in [
-        (is_listed | standing.has_opted_out, DO_NOT_CONTACT),
+        (standing.has_opted_out, "has opted out"),
+        (is_listed, DO_NOT_CONTACT),
         (standing.is_held_back("left"), "has already left"),
         (has_left.isna(), f"their {playbook.target.column} is not a known value"),
         (~book.trusted, "the row cannot be trusted"),

@@ -42,9 +42,12 @@ def start_campaign(
             raise CarreError(f"The campaign {name} has already been started.")
         standing = Register(ledger, business, twins=people.twins).standing(people)
         is_barred = standing.has_opted_out
-        for clash in plan["id"][is_barred & (plan["action"] != NO_ACTION)]:
-            raise CarreError(f"{quote(clash)} is now on the do-not-contact list. Plan again.")
-        for row in (is_drawn & (standing.place >= 0) & ~is_barred).nonzero()[0]:
+        if len(clashes := plan["id"][is_barred & (plan["action"] != NO_ACTION)]):
+            raise CarreError(
+                f"{quote(clashes.iloc[0])} is now on the do-not-contact list. Plan again."
+            )
+        if (is_elsewhere := is_drawn & (standing.place >= 0) & ~is_barred).any():
+            row = int(is_elsewhere.argmax())
             other = standing.placements[standing.place[row]].campaign
             raise CarreError(
                 f"{quote(plan['id'][row])} is already in the running campaign {other}. "

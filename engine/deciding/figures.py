@@ -1,10 +1,11 @@
 """Words a risk drop, always with its evidence."""
 
 from ...catalog import NetValue, Playbook
-from ...catalog.spelling import money, percent
+from ...catalog.spelling import join_words, money, percent
 from ..recourse import Route
-from .prescription import Offer
+from .prescription import Offer, Prescription
 from .simulation import Evidence
+from .what_if import WhatIf
 
 EVIDENCE: dict[Evidence, str] = {
     "assumed": "declared in the playbook",
@@ -38,3 +39,29 @@ def word_offer(playbook: Playbook, offer: Offer, risk: float) -> str:
         score = f"expected net value {money(offer.score, policy.currency, 2)}{basis}"
     effect = word_effect(risk, offer.risk_drop, offer.evidence)
     return f"{offer.label} [{offer.action}]: {effect}; {score}"
+
+
+def word_risk(prescription: Prescription) -> str:
+    """Word a risk, and say so if it is assumed."""
+    said = f"{percent(prescription.risk or 0)} risk of leaving"
+    if prescription.modelled_risk is None:
+        return said
+    return (
+        f"{said}, assumed as they asked to (the model says {percent(prescription.modelled_risk)})"
+    )
+
+
+def word_what_if(playbook: Playbook, result: WhatIf) -> str:
+    """Word a what-if's answer, or say that there is none to give."""
+    if not result.unjudged:
+        return word_effect(result.risk, result.risk_drop, result.evidence)
+    titles = join_words([playbook.column(name).title for name in result.unjudged], "or")
+    known = [
+        action.label
+        for action in playbook.main_actions
+        if any(change.column in result.unjudged for change in action.changes)
+    ]
+    return (
+        f"the model cannot judge a change to {titles}, as the data does not show what one does. "
+        f"There is a figure only for {join_words(known)}"
+    )

@@ -9,4 +9,4 @@ class Line(BaseModel, frozen=True):
     """One line of a reply."""
 
     text: str
-    kind: Literal["heading", "warning", "text", "say"] = "text"
+    kind: Literal["heading", "warning", "text", "say", "proposal", "model", "aside"] = "text"

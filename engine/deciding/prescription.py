@@ -70,6 +70,8 @@ class Prescription(BaseModel, frozen=True):
 
     customer_id: str | None = None
     risk: float | None = None
+    modelled_risk: float | None = None
+    """The model's figure, where `risk` is assumed because they asked to leave."""
     reason: str | None = None
     conditions: list[str] = []
     """The conditions of the reason's rule, with the values that met them."""

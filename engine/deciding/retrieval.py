@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from threading import Lock
 from typing import Any
 
@@ -12,31 +12,11 @@ from numpy.typing import NDArray
 from ...catalog import Action, CarreError, Category, Column, Playbook
 from ...catalog.templates import fill, places
 from ..tables import Customers, Mask, distinct_rows, size_of
+from .embedding import embed
 
 _MOST_REMEMBERED = 50_000
 # More than two similarities can differ by.
 _AHEAD = 3
-_EMBEDDING = Lock()
-
-
-@cache
-def _encoder(name: str) -> Any:
-    from sentence_transformers import SentenceTransformer
-
-    try:
-        return SentenceTransformer(name, device="cpu")
-    except OSError as error:
-        raise CarreError(
-            f"Could not load the embedding model {name}, which is downloaded on first use: {error}"
-        ) from error
-
-
-def embed(texts: Sequence[str], model: str) -> NDArray[np.float32]:
-    """Give each text's vector, of length one."""
-    with _EMBEDDING:
-        return _encoder(model).encode(
-            list(texts), batch_size=64, normalize_embeddings=True, show_progress_bar=False
-        )
 
 
 class ActionIndex:

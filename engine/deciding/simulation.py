@@ -73,11 +73,9 @@ class Simulator:
         eligible = np.empty(drop.shape, bool)
         for rows, test in self._eligible:
             eligible[rows] = test(customers)
-        evidence, policy = np.broadcast_to(self._evidence, drop.shape), self._playbook.policy
-        if isinstance(policy, RiskDrop):
-            cost, score = self._penalised_drop(policy, drop)
-            worthwhile = (drop > 0) & (risk >= policy.threshold)
-            return Simulation(risk, eligible, cost, score, drop, evidence, worthwhile)
+        evidence = np.broadcast_to(self._evidence, drop.shape)
+        if not self._updates:
+            return self._priced(customers, risk, eligible, drop, evidence)
 
         effects = drop * self._acceptance
         cost, score = self.net_value(customers, risk, effects)
@@ -88,6 +86,37 @@ class Simulator:
                 np.where(measured, MEASURED, evidence),
             )
             cost, score = self.net_value(customers, risk, effects)
+        return Simulation(risk, eligible, cost, score, drop, evidence, score > 0)
+
+    def at_least(self, least: float, customers: Customers, usual: Simulation) -> Simulation:
+        """Simulate again for customers whose risk is assumed to be `least` or more.
+
+        An assumed effect keeps its share of the risk, and any other keeps its odds ratio. What a
+        campaign measured was not measured on such callers, so it becomes an assumption.
+        """
+        was, is_measured = usual.risk.clip(1e-9, 1 - 1e-9), usual.evidence == MEASURED
+        risk, if_accepted = np.maximum(was, least), usual.risk_drop
+        if is_measured.any():
+            if_accepted = if_accepted / np.where(is_measured, self._acceptance.clip(min=1e-9), 1)
+        after = (was - if_accepted).clip(1e-9, 1 - 1e-9)
+        odds = _odds(risk) * _odds(after) / _odds(was)
+        drop = np.where(
+            usual.evidence == ASSUMED, risk * if_accepted / was, risk - odds / (1 + odds)
+        )
+        drop[if_accepted == 0] = 0
+        return self._priced(
+            customers, risk, usual.eligible, drop, np.where(is_measured, ASSUMED, usual.evidence)
+        )
+
+    def _priced(
+        self, customers: Customers, risk: Floats, eligible: Any, drop: Floats, evidence: Any
+    ) -> Simulation:
+        policy = self._playbook.policy
+        if isinstance(policy, RiskDrop):
+            cost, score = self._penalised_drop(policy, drop)
+            worthwhile = (drop > 0) & (risk >= policy.threshold)
+            return Simulation(risk, eligible, cost, score, drop, evidence, worthwhile)
+        cost, score = self.net_value(customers, risk, drop * self._acceptance)
         return Simulation(risk, eligible, cost, score, drop, evidence, score > 0)
 
     def net_value(
@@ -110,6 +139,10 @@ class Simulator:
         costs = np.array([[action.cost] for action in self._playbook.actions], np.float64)
         penalties = np.nan_to_num(policy.cost_penalty * costs / costs.max())
         return np.broadcast_to(costs, drop.shape), drop - penalties
+
+
+def _odds(chance: Floats) -> Floats:
+    return chance / (1 - chance)
 
 
 def _acceptance(playbook: Playbook) -> Floats:

@@ -41,9 +41,12 @@ class Stages:
         candidates: Candidates,
         without: Collection[str] = (),
         restrictions: Restrictions | None = None,
+        least_risk: float = 0,
     ) -> Decision:
         """Shortlist, simulate and choose, passing over the actions with the ids in `without`."""
         simulation, actions = self.simulator(customers), len(self.playbook.actions)
+        if least_risk and (simulation.risk < least_risk).any():
+            simulation = self.simulator.at_least(least_risk, customers, simulation)
         possible = simulation.eligible & ~self._among(without) if without else simulation.eligible
         if restrictions:
             possible = possible & ~restrictions.closed(actions)

@@ -31,6 +31,8 @@ class WhatIf(BaseModel, frozen=True):
     """Those of them that the customer cannot be offered."""
     unapproved: list[str]
     """The changed columns that no offer accounts for."""
+    unjudged: list[str]
+    """Those of them whose effect the playbook says that the data cannot show, such as a price."""
 
 
 def what_if(
@@ -70,13 +72,17 @@ def what_if(
     shares = (1 - outcomes.risk_drop.item(at) / (risk.item() or 1) for at in declared)
     after = min(modelled.item() * math.prod(shares), 1)
     asked = [*dict.fromkeys(matched if named is None else [*matched, named])]
+    unapproved = [name for name in new if not any(name in effects[at] for at in matched)]
+    assumed = (each for each in playbook.actions if each.assumed_effect is not None)
+    beyond_the_data = {change.column for each in assumed for change in each.changes}
     return WhatIf(
         changes={name: playbook.column(name).decode(value.item()) for name, value in new.items()},
         risk=risk.item(),
         risk_after=after,
         risk_drop=risk.item() - after,
         evidence=_weakest({*kinds.values(), *["modelled"] * bool(left)}),
-        unapproved=[name for name in new if not any(name in effects[at] for at in matched)],
+        unapproved=unapproved,
+        unjudged=[name for name in unapproved if name in beyond_the_data],
         actions=[playbook.actions[at].id for at in asked],
         ineligible=[playbook.actions[at].id for at in asked if not outcomes.eligible.item(at)],
     )

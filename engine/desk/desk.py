@@ -8,13 +8,15 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from ...catalog import CarreError
+from ...catalog import Action, CarreError, Concern
 from ...catalog.errors import quote
 from ..advisor import Advisor
-from ..deciding import Prescription
+from ..deciding import Offer, Prescription, read_concern
+from ..recourse import Recourse
 from ..standing import Register, Standing
 from ..tables import NOBODY, Directory, Ids, Record, UnknownCustomerError, identify, require_headers
 from .call_list import CallList, Order
+from .pitch import Pitch, pitch
 
 if TYPE_CHECKING:
     from ..ledger import Entry, Ledger, Outcome
@@ -66,9 +68,9 @@ class Desk:
 
         The options are those of `Advisor.advise`.
         """
-        return self._adviser_for(customer_id, declined)(**options)
+        return self._prescriber_for(customer_id, declined)(**options)
 
-    def _adviser_for(
+    def _prescriber_for(
         self, customer_id: str, declined: Collection[str]
     ) -> Callable[..., Prescription]:
         """Read a customer and the ledger once, for any number of prescriptions."""
@@ -89,32 +91,48 @@ class Desk:
         return advise
 
     def pitch(
-        self, customer_id: str, declined: Collection[str] = (), *, family: str | None = None
-    ) -> tuple[Prescription, Prescription]:
+        self,
+        customer_id: str,
+        declined: Collection[str] = (),
+        *,
+        concern: str | None = None,
+        asked_to_leave: bool = False,
+        first: str | None = None,
+    ) -> Pitch:
         """Give what may be sent, and the offer to put to a caller who is on the line.
 
-        A caller gets the first open offer whatever their risk. Offers of the `family` that
-        answers their concern come first.
+        `concern` is the id of one, or the caller's own words. `pitch.py` has the other options.
         """
-        advise = self._adviser_for(customer_id, declined)
-        best = advise()
-        is_shortlist = self.playbook.retrieval.candidates != "all"
-        offers = sorted(
-            (advise(candidates="all") if is_shortlist else best).offers,
-            key=lambda o: (
-                self.playbook.action(o.action).family != family,
-                o.action != best.action,
-            ),
-        )
-        if not offers:
-            return best, best
-        pitched = best if offers[0].action == best.action else advise(action=offers[0].action)
-        return best, pitched.model_copy(update={"offers": offers})
+        stated, family = self.concern_in(concern) if concern else None, None
+        if concern and not self.playbook.concerns:
+            [(action, similarity)] = self.advisor.index.nearest(concern, 1)
+            family = action.family if similarity >= _LEAST_SIMILARITY else None
+        ruled_out = [each.id for each in self.playbook.actions if stated and stated.forbids(each)]
+        advise = self._prescriber_for(customer_id, [*declined, *ruled_out])
+        options = {"concern": stated, "family": family, "asked_to_leave": asked_to_leave}
+        return pitch(advise, self.playbook, first=first, **options)
 
-    def family_for(self, concern: str) -> str | None:
-        """Give the family of offers that answers what a caller says, if any does."""
-        [(action, similarity)] = self.advisor.index.nearest(concern, 1)
-        return action.family if similarity >= _LEAST_SIMILARITY else None
+    def concern_in(self, text: str) -> Concern | None:
+        """Give the concern that a text is the id of or speaks of, unless that is in doubt."""
+        named = (each for each in self.playbook.concerns if each.id.lower() == text.strip().lower())
+        return next(named, None) or read_concern(self.playbook, text)
+
+    def find_path(
+        self, customer_id: str, target: float, alternatives: int, declined: Collection[str] = ()
+    ) -> Recourse:
+        """Find routes to a target risk that need nothing which the customer has refused."""
+        record, open_ = (
+            self.find(customer_id)[1],
+            self.advise(customer_id, declined, candidates="all"),
+        )
+        eligible = self.advisor.advise(record, candidates="all").offers
+
+        def columns(offers: list[Offer]) -> set[str]:
+            actions = (self.playbook.action(each.action) for each in offers)
+            return {change.column for action in actions for change in action.changes}
+
+        frozen = () if open_.already_left else columns(eligible) - columns(open_.offers)
+        return self.advisor.find_path(record, target, alternatives=alternatives, frozen=frozen)
 
     def outcomes(self, customer_id: str) -> list["Entry"]:
         """Give the outcomes that stand for a customer, oldest first."""
@@ -122,7 +140,7 @@ class Desk:
             return []
         from ..ledger import standing_entries
 
-        history = self.ledger.history(customer_id, self.playbook.business)
+        history = self.ledger.history(customer_id, self.playbook.businesses)
         twins = self._twins_of(customer_id, {entry.customer_id for entry in history})
         others = {*twins.spellings.to_pylist()} - {customer_id}
         return standing_entries([entry for entry in history if entry.customer_id not in others])
@@ -139,19 +157,29 @@ class Desk:
         """Write an outcome to the ledger. One about an offer needs the customer to be eligible."""
         if self.ledger is None:
             raise CarreError("There is no ledger to record in.")
-        known_as, record = self.find(customer_id)
-        if action_id and (problem := self.advisor.advise(record, action=action_id).problem):
-            raise CarreError(f"This row cannot be trusted: {problem}.")
-        action = self.playbook.action(action_id) if action_id else None
+        known_as, action = self.checked(customer_id, action_id, outcome)
         whose = {"business": self.playbook.business, "advisor": self.advisor.fingerprint}
         return self.ledger.record(known_as, action, outcome, staff=staff, **whose, **options)
+
+    def checked(
+        self, customer_id: str, action_id: str | None, outcome: str
+    ) -> tuple[str, Action | None]:
+        """Give the id and the action as they would be recorded, if an outcome could be."""
+        from ..ledger import check_outcome
+
+        known_as, record = self.find(customer_id)
+        action = self.playbook.action(action_id) if action_id else None
+        check_outcome(outcome, action)
+        if action and (problem := self.advisor.advise(record, action=action.id).problem):
+            raise CarreError(f"This row cannot be trusted: {problem}.")
+        return known_as, action
 
     def call_list(
         self, count: int, order: Order = "risk", **filters: Any
     ) -> tuple[list[dict[str, Any]], int]:
-        """Give the first customers to call, and how many match. Nobody held back is among them.
+        """Give the first customers to call, and how many match.
 
-        The filters are `reason`, `action`, `where` and `search`.
+        The options are `offset`, and the filters `reason`, `action`, `where` and `search`.
         """
         return self._call_list.first(self.ledger, count, order, **filters)
 
@@ -159,9 +187,10 @@ class Desk:
         """Do now what the first caller would otherwise wait for: ranking, indexing and loading."""
         if self.directory:
             self.call_list(1, search="0")
-        # Without the embedding model, all but the search of offers still works.
+        # Without the embedding model, all but reading concerns and searching offers still works.
         with suppress(CarreError):
-            self.family_for("")
+            self.concern_in("warm up")
+            self.advisor.index.nearest("warm up", 1)
 
     @cached_property
     def _call_list(self) -> CallList:

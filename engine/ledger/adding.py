@@ -28,26 +28,26 @@ def is_repeat(outcome: Any, age: Any) -> Any:
 def refuse_control_characters(ids: pd.Series | list[str]) -> None:
     """Raise at an id that is empty or holds a character that no real one has."""
     texts = pd.Series(ids, dtype="str").fillna("")
-    for bad in texts[(texts == "") | texts.str.contains(r"[\x00-\x1f]")]:
-        raise CarreError(f"{quote(bad)} is not an id.")
+    if len(wrong := texts[(texts == "") | texts.str.contains(r"[\x00-\x1f]")]):
+        raise CarreError(f"{quote(wrong.iloc[0])} is not an id.")
 
 
 def add_rows(database: Database, rows: pd.DataFrame) -> int:
     """Add those of some rows that are news, and count them."""
     with database.writing(PATIENTLY):
-        rows = new_rows(database, rows)
+        rows = new_rows(database, rows, datetime.now(UTC))
         database.insert(outcomes, rows)
     return len(rows)
 
 
-def new_rows(database: Database, rows: pd.DataFrame) -> pd.DataFrame:
+def new_rows(database: Database, rows: pd.DataFrame, now: datetime) -> pd.DataFrame:
     """Leave out the rows that are on record.
 
     A row with a time is, if another has that time and says the same. One with none is, if the
     last word on its topic says the same and `is_repeat`.
     """
     refuse_control_characters(rows["customer_id"])
-    ids, now = Ids(rows["customer_id"]), datetime.now(UTC)
+    ids = Ids(rows["customer_id"])
     defaults = {name: value for name, value in _DEFAULTS.items() if name not in rows}
     rows = rows.reset_index(drop=True).assign(person=pd.array(ids.keys, "str"), **defaults)
     rows["at"] = rows.get("at", pd.Series(pd.NaT, rows.index, "datetime64[us, UTC]"))
@@ -58,7 +58,10 @@ def new_rows(database: Database, rows: pd.DataFrame) -> pd.DataFrame:
     is_known = _among(rows, _as_table(known), [*_SAME, "at"])
     is_undated = rows["at"].isna().to_numpy()
     # Of several rows on one topic, the last must be added whatever stood before them.
-    is_alone = ~rows.duplicated(["person", "action"], keep=False).to_numpy()
+    topics = rows["action"].fillna(rows["outcome"].replace(dict.fromkeys(OF_CONSENT, "consent")))
+    is_alone = (
+        ~rows.assign(topic=topics).duplicated(["customer_id", "topic"], keep=False).to_numpy()
+    )
     for name in rows["business"][is_undated].unique():
         business = None if pd.isna(name) else name
         standing = _as_table(_last_words(known, business)).assign(business=business)

@@ -15,7 +15,7 @@ from ..tables import Ids
 from .adding import refuse_control_characters
 from .arrays import Rows, grouped
 from .database import PATIENTLY, Database
-from .schema import Moment, assignments, campaigns
+from .schema import Businesses, Moment, assignments, campaigns, holds_for
 
 _ALL = campaigns.select().order_by(campaigns.c.at)
 
@@ -57,11 +57,10 @@ class Campaigns:
         """List every campaign, oldest first."""
         return [Campaign(**row._mapping) for row in self._database.fetch(_ALL)]
 
-    def running(self, business: str | None) -> list[str]:
+    def running(self, business: Businesses) -> list[str]:
         """Give the ids of the campaigns that hold for a business now or, with None, for any."""
         now = datetime.now(UTC)
-        own = (x for x in self.all() if business is None or x.business in {None, business})
-        return [each.id for each in own if each.ends > now]
+        return [each.id for each in self.all() if each.ends > now and holds_for(each, business)]
 
     def assigned(
         self, ids: Collection[str], *, keys: Collection[str] | None = None, spelt: bool = False

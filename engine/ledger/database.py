@@ -24,6 +24,7 @@ BRIEFLY, PATIENTLY = 2, 120
 _CONNECT_SECONDS = 5
 _BLOCK_ROWS = 20_000
 _BULK_CACHE_KILOBYTES = 200_000
+# Any number would do for PostgreSQL's lock, so long as every carre uses the same.
 _TAKE_TURNS = {
     "sqlite": ["PRAGMA busy_timeout = {milliseconds}", "BEGIN IMMEDIATE"],
     "postgresql": ["SET LOCAL lock_timeout = {milliseconds}", "SELECT pg_advisory_xact_lock(2609)"],
@@ -43,7 +44,7 @@ class Database:
         url = _read_url(given)
         self.name = _name_of(url)
         if (path := _file_of(url)) and not path.exists():
-            self._refuse_unless(create)
+            self._refuse_a_missing_one(unless=create)
             path.parent.mkdir(parents=True, exist_ok=True)
         self.engine = _sqlite(url) if url.drivername.startswith("sqlite") else _postgresql(url)
         self.close = weakref.finalize(self, self.engine.dispose)
@@ -60,16 +61,17 @@ class Database:
             return [*connection.execute(query, values)]
 
     @contextmanager
-    def writing(self, seconds: float = BRIEFLY) -> Iterator[sql.Connection]:
+    def writing(self, seconds: float = BRIEFLY, *, alone: bool = True) -> Iterator[sql.Connection]:
         """Give a transaction that no other writer overlaps, on any server.
 
-        Whatever this thread reads or writes inside the block is part of it.
+        Whatever this thread reads or writes inside the block is part of it. Without `alone`,
+        other writers may overlap it where the database lets them.
         """
         if connection := getattr(self._open, "connection", None):
             yield connection
             return
         with self._connection() as connection, connection.begin():
-            for statement in _TAKE_TURNS[self.engine.name]:
+            for statement in _TAKE_TURNS[self.engine.name][: 2 if alone else 1]:
                 connection.exec_driver_sql(statement.format(milliseconds=int(seconds * 1_000)))
             self._open.connection = connection
             try:
@@ -111,7 +113,7 @@ class Database:
         version = self._version()
         if version == VERSION:
             return False
-        self._refuse_unless(create or version is not None)
+        self._refuse_a_missing_one(unless=create or version is not None)
         if self.engine.name == "sqlite":
             # With a write-ahead log, readers go on while someone writes.
             self.fetch(sql.text("PRAGMA journal_mode = WAL"))
@@ -138,8 +140,8 @@ class Database:
             raise CarreError(f"The ledger {self.name} is from a newer carre. Upgrade carre.")
         return version
 
-    def _refuse_unless(self, may_go_on: bool) -> None:
-        if not may_go_on:
+    def _refuse_a_missing_one(self, *, unless: bool) -> None:
+        if not unless:
             raise CarreError(
                 f"There is no ledger at {self.name}. Check the name: without the right ledger, "
                 "opt-outs would be missed."

@@ -44,6 +44,10 @@ class Entry(BaseModel, frozen=True):
     """The customer was in the control group of a running campaign."""
     business: str | None
     """None for a row that holds for every business."""
+    concern: str | None = None
+    """What the caller said was wrong."""
+    asked_to_leave: bool | None = None
+    """Whether they asked to leave. None for a row that did not come from a call."""
 
 
 def standing_entries(entries: Sequence[Entry]) -> list[Entry]:

@@ -28,6 +28,8 @@ COLUMNS = {
     "crossover": "bool",
     "stands": "bool",
     "business": "str",
+    "concern": "str",
+    "asked_to_leave": "boolean",
     "squashed": "bool",
 }
 """An export's columns and their types."""

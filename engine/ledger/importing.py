@@ -10,6 +10,7 @@ import sqlalchemy as sql
 
 from ...catalog import CarreError, Category, Playbook
 from ...catalog.errors import list_some, quote
+from ...catalog.sample import is_synthetic
 from ...catalog.spelling import fold, fold_name, is_blank
 from ..tables import (
     as_ids,
@@ -18,6 +19,7 @@ from ..tables import (
     find_header,
     read_dates,
     read_table,
+    refuse_several_sheets,
     require_headers,
     restored,
 )
@@ -29,8 +31,8 @@ from .schema import OF_AN_OFFER, OF_CONSENT, OUTCOMES, UNDONE, business_of, outc
 
 _REQUIRED = ("customer_id", "outcome")
 _OUTCOMES = {fold_name(outcome): outcome for outcome in (*OUTCOMES, UNDONE)}
-# A date with no zone may be today where it was written, and still tomorrow in UTC.
-_MOST_AHEAD = timedelta(hours=14)
+_CLOCK_SKEW, _DAY = timedelta(minutes=5), timedelta(days=1)
+_KEY = "import "
 _EARLIEST = datetime(1970, 1, 2, tzinfo=UTC)
 
 
@@ -51,6 +53,7 @@ def read_outcome_file(
         playbook: Has the actions checked, and stands in for `business`.
         sheet: As in `read_table`.
     """
+    refuse_several_sheets(path, sheet)
     table = read_table(path, expecting=_REQUIRED, numbers=False, sheet=sheet)
     require_headers(table.columns, _REQUIRED)
     given = pd.DataFrame({name: _texts(table, name) for name in COLUMNS})
@@ -70,15 +73,22 @@ def read_outcome_file(
             "at": _moments(given["at"]),
             "staff": given["staff"].fillna(staff),
             "advisor": given["advisor"],
+            "concern": given["concern"],
+            "asked_to_leave": _flags(given["asked_to_leave"])
+            .astype("boolean")
+            .mask(given["asked_to_leave"].isna()),
             "business": _each(given["business"], fold).fillna(_each(given["advisor"], business_of)),
         }
     )
     if named := business or (playbook and playbook.business):
+        ours = {fold(named), *(playbook.businesses if playbook else ())}
+        is_other = rows["business"].notna() & ~rows["business"].isin(ours)
+        _refuse(is_other, rows["business"].rename("business"), f"is not of {quote(named)}")
         # In an export, an empty business means that an opt-out holds for all.
         is_for_all = of_consent & (find_header(table.columns, "business") is not None)
         rows["business"] = rows["business"].mask(rows["business"].isna() & ~is_for_all, fold(named))
     if playbook:
-        own = of_an_offer & (rows["business"] == playbook.business)
+        own = of_an_offer & rows["business"].isin(playbook.businesses)
         rows.loc[own, "action"] = _each(rows["action"][own], lambda x: playbook.action(x).id)
         rows.loc[own, "family"] = _each(rows["action"][own], lambda x: playbook.action(x).family)
     return rows[~_is_taken_back(given, outcome == UNDONE)]
@@ -87,21 +97,48 @@ def read_outcome_file(
 def import_outcomes(ledger: Ledger, rows: pd.DataFrame) -> int:
     """Add the rows that `read_outcome_file` gave, all or none, and count those that were new."""
     database = ledger.database
-    # Rows with no time cannot be told from a later event, so the whole set is known by its hash.
-    hashes = pd.util.hash_pandas_object(rows.drop(columns="staff"), index=False)
-    key = f"import {sha256(hashes.to_numpy().tobytes()).hexdigest()}"
+    if len(rows) and all(map(is_synthetic, rows["customer_id"])) and ledger.is_real():
+        raise CarreError(
+            f"These customers are synthetic, and the ledger {ledger.name} holds real ones."
+        )
+    now = datetime.now(UTC)
+    rows = _placed_in_time(rows.reset_index(drop=True), now)
+    imported = sql.select(outcomes.c.key).where(outcomes.c.key.startswith(_KEY))
     with database.writing(PATIENTLY):
-        if database.fetch(sql.select(outcomes.c.id).where(outcomes.c.key == key)):
-            return 0
-        rows = new_rows(database, rows).reset_index(drop=True)
+        if rows["key"].notna().any():
+            rows = rows[~rows["key"].isin([key for (key,) in database.fetch(imported)])]
+        rows = new_rows(database, rows, now)
         is_unowned = rows["business"].isna() & ~rows["outcome"].isin(OF_CONSENT)
         if is_unowned.any() and len(businesses := ledger.businesses()) > 1:
             raise CarreError(
                 f"The ledger holds several businesses: {list_some(businesses)}. "
                 "Say whose these outcomes are, with --business."
             )
-        database.insert(outcomes, rows.assign(key=pd.Series([key]).reindex(rows.index)))
+        database.insert(outcomes, rows)
     return len(rows)
+
+
+def _placed_in_time(rows: pd.DataFrame, now: datetime) -> pd.DataFrame:
+    """Give each row the time that errs towards not contacting someone.
+
+    A date alone puts an opt-in at the start of its day, and anything else at the end. Nothing is
+    placed later than now, where it would overrule what staff record next. A row that is given
+    another time than its own gets a key, by which a later import knows it.
+    """
+    given, is_opt_in = rows["at"], rows["outcome"] == "opted_in"
+    is_a_date = given == given.dt.floor("D")
+    at = given.mask(is_a_date & ~is_opt_in, given + _DAY - timedelta(microseconds=1))
+    at = at.mask((at > now) | (given.isna() & is_opt_in), now)
+    said = pd.util.hash_pandas_object(
+        rows[["customer_id", "outcome", "action", "business", "at"]], index=False
+    )
+    # With no time, the same words in another file may be a new event, unless they are an opt-in.
+    whole_file = sha256(said.to_numpy().tobytes()).hexdigest()[:16]
+    scope = pd.Series(whole_file, rows.index).where(given.isna() & ~is_opt_in, "")
+    is_moved = at != given
+    keys = _KEY + scope[is_moved] + said[is_moved].astype("str")
+    rows = rows.assign(at=at, key=keys.reindex(rows.index))
+    return rows[rows["key"].isna() | ~rows["key"].duplicated(keep="last")]
 
 
 def _texts(table: pd.DataFrame, name: str) -> pd.Series:
@@ -130,8 +167,15 @@ def _flags(texts: pd.Series) -> pd.Series:
 
 def _moments(texts: pd.Series) -> pd.Series:
     moments = read_dates(texts)
-    _refuse(texts.notna() & ~(moments >= _EARLIEST), texts, "has no date")
-    _refuse(moments > datetime.now(UTC) + _MOST_AHEAD, texts, "is in the future")
+    _refuse(
+        texts.notna() & ~(moments >= _EARLIEST),
+        texts,
+        "has no date such as 2027-01-04 or 2027-01-04T09:30+01:00",
+    )
+    # A date may be today where it was written, and still tomorrow in UTC.
+    ahead, is_a_date = moments - datetime.now(UTC), moments == moments.dt.floor("D")
+    is_future = (ahead > _DAY) | (ahead > _CLOCK_SKEW) & ~is_a_date
+    _refuse(is_future, texts, "is in the future: a time with no zone is taken to be in UTC")
     return moments
 
 

@@ -10,6 +10,7 @@ import sqlalchemy as sql
 from ...catalog import Action, CarreError
 from ...catalog.errors import quote, suggest
 from ...catalog.sample import ID_PREFIX
+from ...catalog.spelling import fold
 from ..tables import Ids, id_key
 from .adding import add_rows, is_repeat, refuse_control_characters
 from .arrays import Rows
@@ -18,7 +19,18 @@ from .database import Database
 from .entries import IS_CROSSOVER, Entry, standing_entries
 from .exporting import export_parts
 from .reading import read_outcomes
-from .schema import OF_AN_OFFER, OUTCOMES, UNDONE, Outcome, assignments, outcomes
+from .schema import (
+    OF_AN_OFFER,
+    OUTCOMES,
+    UNDONE,
+    Businesses,
+    Outcome,
+    assignments,
+    holds_for,
+    names_of,
+    outcomes,
+)
+from .shared import Leases, OpenCalls
 
 _ENTRIES = sql.select(outcomes, IS_CROSSOVER).order_by(outcomes.c.id)
 _HISTORY = _ENTRIES.where(outcomes.c.person == sql.bindparam("person"), ~outcomes.c.squashed)
@@ -47,6 +59,7 @@ class Ledger:
         self.database = Database(url, create=create)
         self.engine, self.close = self.database.engine, self.database.close
         self.campaigns = Campaigns(self.database)
+        self.calls, self.leases = OpenCalls(self.database), Leases(self.database)
 
     @property
     def name(self) -> str:
@@ -63,6 +76,8 @@ class Ledger:
         staff: str,
         advisor: str | None = None,
         whole_family: bool = False,
+        concern: str | None = None,
+        asked_to_leave: bool | None = None,
         key: str | None = None,
     ) -> Entry:
         """Add an outcome, or give the entry that already says the same.
@@ -70,16 +85,17 @@ class Ledger:
         A different outcome for the same offer is a correction: a new row that takes precedence.
         A `key` names the request, so that sending it again has no effect whatever happened since.
         """
-        _check(outcome, action)
+        check_outcome(outcome, action)
         refuse_control_characters([customer_id])
         said = {
             "customer_id": customer_id,
-            "business": business,
+            "business": business and fold(business),
             "action": action and action.id,
             "outcome": outcome,
             "whole_family": whole_family and outcome == "declined",
         }
         who = {"staff": staff, "advisor": advisor, "family": action and action.family}
+        who |= {"concern": concern, "asked_to_leave": asked_to_leave}
         with self.database.writing():
             if key:
                 entry = self._append(said | who, f"request {key}")
@@ -99,23 +115,27 @@ class Ledger:
         Returns:
             How many rows were new. The others were on record already.
         """
-        _check(outcome, None)
+        check_outcome(outcome, None)
         rows = pd.DataFrame({"customer_id": pd.array([*ids], "str")})
-        return add_rows(self.database, rows.assign(outcome=outcome, business=business, staff=staff))
+        return add_rows(
+            self.database,
+            rows.assign(outcome=outcome, business=business and fold(business), staff=staff),
+        )
 
-    def undo(self, entry_id: int, *, staff: str, business: str | None = None) -> Entry:
+    def undo(self, entry_id: int, *, staff: str, business: Businesses = None) -> Entry:
         """Take an entry back by adding a row that says so. With `business`, it must be its own."""
         found = self._entries(outcomes.c.id == entry_id) if 0 < entry_id < 2**31 else []
-        if not found or found[0].outcome == UNDONE or business not in {None, found[0].business}:
+        is_own = found and (business is None or found[0].business in (names_of(business) or ()))
+        if not is_own or found[0].outcome == UNDONE:
             raise CarreError(f"There is no outcome {entry_id} to undo.")
         row = found[0].model_dump(exclude={"id", "at", "crossover"})
         changed = {"outcome": UNDONE, "undoes": entry_id, "staff": staff}
         return self._append(row | changed, f"undo {entry_id}")
 
-    def history(self, customer_id: str, business: str | None = None) -> list[Entry]:
+    def history(self, customer_id: str, business: Businesses = None) -> list[Entry]:
         """Give every row about an id, in any spelling, oldest first."""
         found = self.database.fetch(_HISTORY, {"person": id_key(customer_id)})
-        own = (row for row in found if business is None or row.business in {None, business})
+        own = (row for row in found if holds_for(row, business))
         return [Entry.model_validate(row._mapping) for row in own]
 
     def spellings(self, person: Ids) -> list[str]:
@@ -123,7 +143,7 @@ class Ledger:
         keys = {"key": person.keys[0].as_py(), "squashed": person.squashed[0].as_py()}
         return [row[0] for row in self.database.fetch(_SPELLINGS, keys)]
 
-    def outcomes(self, business: str | None, **which: Any) -> Rows:
+    def outcomes(self, business: Businesses, **which: Any) -> Rows:
         """Read a business's outcomes as arrays. `read_outcomes` says how to narrow them down."""
         return read_outcomes(self.database, business, **which)
 
@@ -190,7 +210,8 @@ class Ledger:
         return [Entry.model_validate(row._mapping) for row in rows]
 
 
-def _check(outcome: str, action: Action | None) -> None:
+def check_outcome(outcome: str, action: Action | None) -> None:
+    """Raise unless an outcome is known, and has an action if and only if it is about an offer."""
     if outcome not in OUTCOMES:
         raise CarreError(f"Unknown outcome {quote(outcome)}. {suggest(outcome, OUTCOMES)}")
     if (outcome in OF_AN_OFFER) != (action is not None):

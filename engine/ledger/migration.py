@@ -28,6 +28,8 @@ def upgrade_from_1(connection: sql.Connection, insert: Insert) -> None:
     op.add_column("carre_outcomes", sql.Column("business", sql.Text))
     op.add_column("carre_outcomes", sql.Column("person", sql.Text))
     op.add_column("carre_outcomes", sql.Column("squashed", sql.Boolean))
+    op.add_column("carre_outcomes", sql.Column("concern", sql.Text))
+    op.add_column("carre_outcomes", sql.Column("asked_to_leave", sql.Boolean))
     op.add_column("carre_assignments", sql.Column("person", sql.Text))
     _fill_businesses(connection)
     for table in ("carre_outcomes", "carre_assignments"):

@@ -9,18 +9,19 @@ import sqlalchemy as sql
 
 from .arrays import Rows, grouped, moment_as_text
 from .database import Database
-from .schema import KIND, OF_AN_OFFER, outcomes
+from .schema import KIND, OF_AN_OFFER, Businesses, names_of, outcomes
 
 _EVER = datetime(1, 1, 2, tzinfo=UTC)
 
 
 def read_outcomes(
     database: Database,
-    business: str | None,
+    business: Businesses,
     *,
     offers_since: datetime = _EVER,
     keys: Collection[str] | None = None,
     spelt: bool = False,
+    detailed: bool = False,
 ) -> Rows:
     """Read outcomes, undone ones and their undoing included.
 
@@ -30,14 +31,17 @@ def read_outcomes(
         offers_since: Acceptances and refusals from before this are left out.
         keys: The keys of the only ids to read about.
         spelt: Whether the ids are wanted as they were written, which is slower.
+        detailed: Whether each kind is to have `concern`, `asked_to_leave` and `is_from_a_desk`.
     """
-    query = _query(database.engine.name, business is not None, keys is not None, spelt)
-    values = {"business": business, "since": offers_since, "keys": [*(keys or ())]}
+    query = _query(database.engine.name, business is not None, keys is not None, spelt, detailed)
+    values = {"business": names_of(business), "since": offers_since, "keys": [*(keys or ())]}
     return Rows.of(database.fetch(query, values))
 
 
 @cache
-def _query(dialect: str, by_business: bool, by_keys: bool, spelt: bool) -> sql.Select[Any]:
+def _query(
+    dialect: str, by_business: bool, by_keys: bool, spelt: bool, detailed: bool
+) -> sql.Select[Any]:
     columns = {
         "person": outcomes.c.person,
         "id": sql.func.coalesce(outcomes.c.undoes, outcomes.c.id),
@@ -46,11 +50,16 @@ def _query(dialect: str, by_business: bool, by_keys: bool, spelt: bool) -> sql.S
     if spelt:
         columns["spelling"] = outcomes.c.customer_id
     is_recent = outcomes.c.at >= sql.bindparam("since")
-    query = grouped([outcomes.c[name] for name in KIND], columns)
+    by: list[Any] = [outcomes.c[name] for name in KIND]
+    if detailed:
+        is_from_a_desk = outcomes.c.advisor.is_not(None).label("is_from_a_desk")
+        by += [outcomes.c.concern, outcomes.c.asked_to_leave, is_from_a_desk]
+    query = grouped(by, columns)
     query = query.where(is_recent | outcomes.c.outcome.not_in(OF_AN_OFFER))
     if by_business:
-        business = sql.bindparam("business", type_=sql.Text)
-        query = query.where(sql.func.coalesce(outcomes.c.business, business) == business)
+        # As an expression, it leaves the database to read the index in the order of its groups.
+        names = sql.bindparam("business", expanding=True)
+        query = query.where(sql.func.coalesce(outcomes.c.business.in_(names), sql.true()))
     if by_keys:
         query = query.where(outcomes.c.person.in_(sql.bindparam("keys", expanding=True)))
     return query

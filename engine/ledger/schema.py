@@ -1,7 +1,9 @@
 """The ledger's tables, in the current format."""
 
+import re
+from collections.abc import Collection
 from datetime import UTC, datetime
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Any, Literal, get_args
 
 import sqlalchemy as sql
 from pydantic import AfterValidator
@@ -15,6 +17,9 @@ OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
 OF_AN_OFFER = ("accepted", "declined")
 OF_CONSENT = ("opted_out", "opted_in")
 UNDONE = "undone"
+
+Businesses = str | Collection[str] | None
+"""Whose rows to read, besides those that hold for all. None means everyone's."""
 
 Moment = Annotated[
     datetime, AfterValidator(lambda at: at.astimezone(UTC) if at.tzinfo else at.replace(tzinfo=UTC))
@@ -42,6 +47,8 @@ outcomes = sql.Table(
     sql.Column("person", sql.Text, nullable=False, index=True),
     # An opt-out from format 1, which kept the id only without its punctuation.
     sql.Column("squashed", sql.Boolean, nullable=False),
+    sql.Column("concern", sql.Text),
+    sql.Column("asked_to_leave", sql.Boolean),
 )
 KIND = ("business", "outcome", "action", "family", "whole_family", "squashed")
 """The columns that many outcomes have in common."""
@@ -77,6 +84,24 @@ tokens = sql.Table(
     sql.Column("hash", sql.Text, primary_key=True),
     sql.Column("staff", sql.Text, nullable=False),
 )
+calls = sql.Table(
+    "carre_calls",
+    metadata,
+    sql.Column("holder", sql.Text, primary_key=True),
+    sql.Column("version", sql.Integer, nullable=False),
+    sql.Column("at", sql.DateTime(timezone=True), nullable=False, index=True),
+    sql.Column("call", sql.Text, nullable=False),
+)
+leases = sql.Table(
+    "carre_leases",
+    metadata,
+    sql.Column("holder", sql.Text, primary_key=True),
+    sql.Column("business", sql.Text, nullable=False),
+    sql.Column("customer_id", sql.Text, nullable=False),
+    sql.Column("staff", sql.Text, nullable=False),
+    sql.Column("until", sql.DateTime(timezone=True), nullable=False),
+    sql.UniqueConstraint("business", "customer_id"),
+)
 
 _REFUSAL = "The ledger is append-only"
 APPEND_ONLY = {
@@ -95,6 +120,20 @@ APPEND_ONLY = {
 """The statements that have each kind of database refuse to change an outcome."""
 
 
-def business_of(advisor: str) -> str:
+def business_of(advisor: str) -> str | None:
     """Give the business of a row that names only its advisor: a playbook's name, and a hash."""
-    return fold(advisor.rpartition(" ")[0] or advisor)
+    named = re.fullmatch(r"(?s)(.+) [0-9a-f]{12}", advisor)
+    return fold(named[1]) if named else None
+
+
+def names_of(business: Businesses) -> list[str] | None:
+    """Give the names that rows are kept under."""
+    if business is None:
+        return None
+    return [*map(fold, [business] if isinstance(business, str) else business)]
+
+
+def holds_for(row: Any, business: Businesses) -> bool:
+    """Tell whether a row is a business's own, or holds for all."""
+    names = names_of(business)
+    return names is None or row.business is None or row.business in names

@@ -1,6 +1,6 @@
 """Runs a search for recourse over a book, and words what it finds."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any, Literal
@@ -39,6 +39,8 @@ class Finder:
     """How many levers the gradient method may move."""
     weighs_cost: bool = True
     """False takes the cost out of the gradient method's objective, for the paper's ablation."""
+    frozen: Collection[str] = ()
+    """Levers that must not move."""
 
     def __post_init__(self) -> None:
         """Refuse a question that has no answer."""
@@ -76,7 +78,7 @@ class Finder:
                     yield {"problem": book.problems[row]}
 
     def _answers(self, customers: Customers) -> Iterator[dict[str, Any]]:
-        grid = lay_out(self.playbook, self.spreads, self.model, customers)
+        grid = lay_out(self.playbook, self.spreads, self.model, customers, self.frozen)
         paths, proven = self._search(grid)
         routes = zip(paths.who.tolist(), self._routes(grid, paths), strict=True)
         for who, own in groupby(routes, lambda pair: pair[0]):

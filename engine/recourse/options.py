@@ -1,5 +1,6 @@
 """The moves that each lever offers each customer, and what they cost."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -47,7 +48,11 @@ class Grid:
 
 
 def lay_out(
-    playbook: Playbook, spreads: dict[str, Spread], model: RiskModel, customers: Customers
+    playbook: Playbook,
+    spreads: dict[str, Spread],
+    model: RiskModel,
+    customers: Customers,
+    frozen: Collection[str] = (),
 ) -> Grid:
     """Work out every lever's options, and put those with the fewest first."""
     levers = []
@@ -56,7 +61,7 @@ def lay_out(
         lay = _level_options if isinstance(column, Category) else _number_options
         values, costs = lay(column, now, spreads[name])  # pyright: ignore[reportArgumentType]
         is_open = column.known(now) & _keeps_dependencies(playbook, name, values, customers)
-        is_open &= np.isfinite(costs)
+        is_open &= np.isfinite(costs) & (name not in frozen)
         levers.append(
             Options(
                 name,

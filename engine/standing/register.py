@@ -22,7 +22,7 @@ from ..tables import NOBODY, Hashes, Ids, Mask, hash_texts, tell_apart
 from .standing import OPTED_OUT, Standing
 
 if TYPE_CHECKING:
-    from ..ledger import Ledger, Rows
+    from ..ledger import Businesses, Ledger, Rows
 
 _NO_PEOPLE = pd.Index(np.empty(0, np.uint64))
 _NEVER, _ALWAYS = np.datetime64("9999-01-01", "us"), np.datetime64("0001-01-01", "us")
@@ -43,20 +43,20 @@ class Register:
     def __init__(
         self,
         ledger: "Ledger | None",
-        business: str | None,
+        business: "Businesses",
         actions: Sequence[Action] = (),
         remembered: timedelta = timedelta(0),
         *,
         twins: Ids = NOBODY,
         only: Ids | None = None,
     ) -> None:
-        self._actions, self._twins = actions, twins
+        self._actions, self._twins, self._has_ledger = actions, twins, ledger is not None
         self._positions = {action.id.casefold(): at for at, action in enumerate(actions)}
         self._people = self._squashed = _NO_PEOPLE
         self._squashed_at = np.array([_ALWAYS])
         self.placements = [OPTED_OUT]
         if ledger is None:
-            self._start(0)
+            self._allocate(0)
             return
 
         keys = None if only is None else {*only.keys.to_pylist(), *only.squashed.to_pylist()}
@@ -67,15 +67,24 @@ class Register:
         assigned = assigned.told_apart(twins)
         whose, people = pd.factorize(np.concatenate([outcomes.person, assigned.person]))
         self._people = _indexed(people)
-        self._start(len(people))
+        self._allocate(len(people))
         self._note_outcomes(outcomes, whose[: len(outcomes)], remembered)
         self._note_assignments(assigned, whose[len(outcomes) :])
 
     @classmethod
-    def of(cls, ledger: "Ledger | None", playbook: Playbook, **whom: Any) -> Self:
-        """Read a ledger for a playbook. `whom` may give `twins` and `only`."""
+    def of(
+        cls,
+        ledger: "Ledger | None",
+        playbook: Playbook,
+        *,
+        twins: Ids = NOBODY,
+        only: Ids | None = None,
+    ) -> Self:
+        """Read a ledger for a playbook."""
         remembered = timedelta(days=playbook.remember_days)
-        return cls(ledger, playbook.business, playbook.actions, remembered, **whom)
+        return cls(
+            ledger, playbook.businesses, playbook.actions, remembered, twins=twins, only=only
+        )
 
     @property
     def is_empty(self) -> bool:
@@ -98,8 +107,9 @@ class Register:
             CarreError: If an id has lost digits, so that its rows could not be found.
         """
         rows = np.full(len(ids), -1)
-        if not self.is_empty:
+        if self._has_ledger:
             ids.refuse_lost_digits()
+        if not self.is_empty:
             people = tell_apart(ids.hashes, ids.spellings, self._twins)[1]
             rows = self._people.get_indexer(pd.Index(people))
         has_left = pa.array(np.zeros(len(ids), bool) if has_left is None else has_left, pa.bool_())
@@ -121,13 +131,15 @@ class Register:
         offers = [self._position(each.action) for each in self.placements]
         assigned = np.array([*offers, NO_OFFER], np.int16)[place]
         restrictions = Restrictions(held_back, self._closed[rows], assigned)
-        return Standing(restrictions, self.placements, place, self._expires[rows])
+        times = (self._expires[rows], self._declined_at[rows], self._unanswered_at[rows])
+        return Standing(restrictions, self.placements, place, *times)
 
-    def _start(self, people: int) -> None:
+    def _allocate(self, people: int) -> None:
         size = people + 1
         self._left, self._opted_out, self._accepted = np.zeros((3, size), bool)
         self._closed = np.zeros((size, (len(self._actions) + 7) // 8), np.uint8)
-        self._consented, self._expires = np.full(size, _ALWAYS), np.full(size, _NEVER)
+        self._consent_at, self._declined_at, self._unanswered_at = np.full((3, size), _ALWAYS)
+        self._expires = np.full(size, _NEVER)
         self._place = np.full(size, -1, np.int32)
 
     def _without_squashed(self, outcomes: "Rows") -> "Rows":
@@ -144,7 +156,7 @@ class Register:
 
     def _note_outcomes(self, rows: "Rows", whose: NDArray[np.intp], remembered: timedelta) -> None:
         def are(*outcomes: str) -> Mask:
-            return rows.each(lambda kind: kind.outcome in outcomes and self._counts(kind))
+            return rows.each(lambda kind: kind.outcome in outcomes and self._is_ours(kind))
 
         if not len(rows):
             return
@@ -152,7 +164,12 @@ class Register:
         self._opted_out[whose[are("opted_out")]] = True
         self._accepted[whose[are("accepted")]] = True
         consent, offers = are("opted_out", "opted_in"), are("accepted", "declined")
-        self._consented[whose[consent]] = rows.at[consent]
+        for latest, some in [
+            (self._consent_at, consent),
+            (self._declined_at, are("declined")),
+            (self._unanswered_at, are("no_answer")),
+        ]:
+            np.maximum.at(latest.view(np.int64), whose[some], rows.at[some].view(np.int64))
         whose, ends = whose[offers], rows.at[offers] + np.timedelta64(remembered)
         np.minimum.at(self._expires.view(np.int64), whose, ends.view(np.int64))
         closes = np.packbits(np.array([*map(self._closes, rows.kinds)], bool), axis=1)
@@ -163,7 +180,7 @@ class Register:
         self._place[whose] = rows.kind + len(self.placements)
         self.placements += [Placement(**vars(kind)) for kind in rows.kinds]
 
-    def _counts(self, kind: Any) -> bool:
+    def _is_ours(self, kind: Any) -> bool:
         """Take an offer's outcome that names no business only if the offer is one of ours."""
         return bool(kind.business or not kind.action) or self._position(kind.action) != NO_OFFER
 
@@ -184,7 +201,7 @@ class Register:
         if self._squashed.empty:
             return np.zeros(len(ids), bool)
         found = self._squashed.get_indexer(pd.Index(hash_texts(ids.squashed)))
-        return (found >= 0) & (self._squashed_at[found] >= self._consented[rows])
+        return (found >= 0) & (self._squashed_at[found] >= self._consent_at[rows])
 
 
 def _indexed(people: Hashes) -> pd.Index:

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...catalog import NO_ACTION
+from ...catalog import NO_ACTION, Calls
 from ..deciding import FREE, HELD_BACK, HeldBack, Placement, Restrictions, labels_at
 from ..tables import Mask
 
@@ -25,6 +26,17 @@ class Standing:
     expires: NDArray[np.datetime64]
     """When an outcome of theirs will be forgotten, in UTC. Only then, or with a new row in the
     ledger or the end of a campaign, does their standing change."""
+    declined_at: NDArray[np.datetime64]
+    unanswered_at: NDArray[np.datetime64]
+    """When they last did so, or long ago."""
+
+    def rests_until(self, calls: Calls) -> NDArray[np.datetime64]:
+        """Say when each may be called again, after a refusal or a call that nobody answered."""
+        after_declined, after_no_answer = (
+            np.timedelta64(timedelta(days=days))
+            for days in (calls.days_after_declined, calls.days_after_no_answer)
+        )
+        return np.maximum(self.declined_at + after_declined, self.unanswered_at + after_no_answer)
 
     def is_held_back(self, why: HeldBack) -> Mask:
         """Tell for whom this is the first cause that nothing may be sent."""
@@ -33,7 +45,7 @@ class Standing:
     @property
     def has_opted_out(self) -> Mask:
         """Who must never be contacted first."""
-        return np.array([*(each == OPTED_OUT for each in self.placements), False])[self.place]
+        return self.place == self.placements.index(OPTED_OUT)
 
     def held_back(self, row: int) -> HeldBack | None:
         """Give the first cause that nothing may be sent to one person."""

@@ -21,7 +21,7 @@ from .book import (
 )
 from .cells import as_ids, as_text, code_cell, code_column, dtype
 from .dates import read_dates
-from .formats import only_headers
+from .formats import only_headers, refuse_several_sheets
 from .id_lists import checked_ids, read_ids
 from .ids import NOBODY, Hashes, Ids, hash_texts, id_key, tell_apart
 from .lookup import Directory, UnknownCustomerError
@@ -76,6 +76,7 @@ __all__ = [
     "read_parts",
     "read_table",
     "refuse_an_input",
+    "refuse_several_sheets",
     "refuse_too_many_rows",
     "require_headers",
     "restored",

@@ -5,7 +5,7 @@ import pandas as pd
 from ...catalog import CarreError
 from ...catalog.errors import quote
 
-_DAY_AND_MONTH = r"^(\d{1,2})([-/.])(\d{1,2})[-/.]\d{2}(?:\d{2})?\b"
+_DAY_AND_MONTH = r"^(\d{1,2})([-/.])(\d{1,2})(?:[-/.]\d{4}|[/.]\d{2})\b"
 _NAMED_MONTH = r"(?i)^(?=.*[a-z]{3})(?=.*\b\d{1,2}\D.*\d{2})"
 _MONTHS = 12
 
@@ -21,7 +21,8 @@ def read_dates(cells: pd.Series) -> pd.Series:
     if pd.api.types.is_datetime64_any_dtype(cells):
         return pd.to_datetime(cells, utc=True).dt.as_unit("us")
     codes, distinct = cells.astype("str").str.strip().factorize()
-    texts = pd.Series(distinct)
+    # The parser would read GMT+2 as two hours behind.
+    texts = pd.Series(distinct).str.replace(r"(?:GMT|UTC)([-+])", r"\1", regex=True)
     # A bare year, or any short number, is ISO 8601 too.
     whole = texts.where(texts.str.len() >= len("20270104"))
     moments = pd.to_datetime(whole, format="ISO8601", errors="coerce", utc=True).dt.as_unit("us")

@@ -87,6 +87,20 @@ def only_headers(path: Path) -> list[str] | None:
         return None
 
 
+def refuse_several_sheets(path: Path, sheet: str | None) -> None:
+    """Refuse a workbook with rows on several sheets, where none of them may be passed over."""
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    if sheet is None and _kind(path) == "workbook":
+        # `open_table` says what is wrong with one that cannot be opened.
+        with suppress(CalamineError, OSError), CalamineWorkbook.from_path(path) as book:
+            sheets = (book.get_sheet_by_name(x, load_merged_cells=False) for x in book.sheet_names)
+            if len(filled := [quote(each.name) for each in sheets if each.height]) > 1:
+                raise CarreError(
+                    f"{path} has the sheets {', '.join(filled)}. Pass --sheet for each."
+                )
+
+
 def _kind(path: Path) -> str:
     return _KINDS.get(path.name.lower().removesuffix(".gz").rpartition(".")[2], "delimited")
 

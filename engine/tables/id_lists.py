@@ -10,7 +10,7 @@ from ...catalog.errors import quote
 from ...catalog.spelling import fold_name
 from .book import find_header, named_column
 from .cells import as_ids, as_text
-from .formats import is_delimited
+from .formats import is_delimited, refuse_several_sheets
 from .ids import Ids
 from .reading import read_table
 from .text import TextFile
@@ -19,15 +19,16 @@ from .writing import restored
 _GROUPED_LINE = r"[0-9]{1,3}(,[0-9]{2,3})*,[0-9]{3}(\.0+)?"
 # A header that is not recognised is kept as an id, which matches nobody. The reverse loses someone.
 _NAMES_A_COLUMN = re.compile(
-    r"(?i)\D*\b(id|no|nr|number|customer|client|account|member|employee|user|e-?mail|phone)s?\W*"
+    r"(?i)[^\d@.]*\b(id|no|nr|number|customer|client|account|member|employee|user|e-?mail|phone)s?\W*"
 )
 
 
-def read_ids(path: Path, header: str) -> list[str]:
+def read_ids(path: Path, header: str, sheet: str | None = None) -> list[str]:
     """Read the ids under a header, or else a single column of them, which needs no header."""
     cells = _grouped_numbers(path)
     if cells is None:
-        frame = read_table(path, expecting=[header], numbers=False)
+        refuse_several_sheets(path, sheet)
+        frame = read_table(path, expecting=[header], numbers=False, sheet=sheet)
         if frame.shape[1] > 1 or find_header(frame.columns, header) is not None:
             return checked_ids(named_column(frame, header).dropna()).tolist()
         cells = [as_text(frame.columns[0]), *as_ids(frame.iloc[:, 0]).dropna()]
@@ -40,7 +41,8 @@ def checked_ids(cells: pd.Series) -> pd.Series:
     """Give some ids as text, unless it is unclear whose one of them is."""
     ids = restored(as_ids(cells))
     Ids(ids).refuse_lost_digits()
-    for either in ids[ids.str.match(r"[1-9][0-9]{0,2}\.000$")]:
+    if (is_in_doubt := ids.str.match(r"[1-9][0-9]{0,2}\.000$")).any():
+        either = ids[is_in_doubt].iloc[0]
         raise CarreError(
             f"The id {quote(either)} could be {either[:-4]} or {either.replace('.', '')}. "
             "Write the ids without decimals or separators."

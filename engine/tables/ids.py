@@ -26,11 +26,12 @@ Hashes = NDArray[np.uint64]
 
 _EMPTY = pa.scalar("", pa.large_string())
 _BLOCK = 32_768
-_NUMBER_LIKE = r"^[0-9][0-9.,' \x{a0}\x{202f}]*[.,' \x{a0}\x{202f}][0-9]+(e\+?[0-9]+)?$"
-_GROUPING = r"[.,' \x{a0}\x{202f}]"
+_NUMBER_LIKE = r"^[0-9][0-9.,' ]*[.,' ][0-9]+(e\+?[0-9]+)?$"
+_GROUPING = r"[.,' ]"
 # Three zeros after a mark are a group of digits, and any other number of them are decimals.
 _ZERO_DECIMALS = r"[.,](00?|0000+)$"
 _GROUPED = rf"^[0-9]{{1,3}}({_GROUPING}[0-9]{{2,3}})*{_GROUPING}[0-9]{{3}}$"
+_EXPONENT = r"^[0-9]([.,][0-9]+[eE]\+?|[eE]\+)[0-9]+$"
 _SCIENTIFIC = r"^[0-9][.,][0-9]+e\+?[0-9]{1,2}$"
 
 
@@ -81,11 +82,14 @@ class Ids:
 
     def refuse_lost_digits(self) -> None:
         """Raise at an id that a spreadsheet has rounded, since nobody can tell whose it was."""
-        is_rounded = _matches(self.keys, r"^[0-9]([.,][0-9]+)?e\+[0-9]+$")
-        if is_rounded.true_count:
+        suspects = self.spellings.filter(_matches(self.spellings, _EXPONENT))
+        rounded = (
+            suspects.filter(_matches(_keys(suspects), _EXPONENT)) if len(suspects) else suspects
+        )
+        if len(rounded):
             raise CarreError(
-                f"The id {quote(self.spellings.filter(is_rounded)[0])} has lost digits in a "
-                "spreadsheet. Export it again, with the ids as text."
+                f"The id {quote(rounded[0])} has lost digits in a spreadsheet. "
+                "Export it again, with the ids as text."
             )
 
 
@@ -136,8 +140,10 @@ def _is_repeated(hashes: Hashes) -> NDArray[np.bool_]:
 
 
 def _keys(ids: Any) -> Any:
-    text = _call("utf8_lower", _call("utf8_trim_whitespace", ids))
-    text = _call("utf8_ltrim", text, pc.TrimOptions("'#+ "))
+    text = _call("utf8_lower", _call("utf8_trim_whitespace", _as_typed(ids)))
+    # A spreadsheet keeps an id as text by writing '007 or ="007".
+    text = _call("utf8_ltrim", text, pc.TrimOptions("'#+ =\""))
+    text = _call("utf8_rtrim", text, pc.TrimOptions('"'))
     is_number = _matches(text, _NUMBER_LIKE)
     if is_number.true_count:
         is_number = is_number.fill_null(False)
@@ -146,6 +152,14 @@ def _keys(ids: Any) -> Any:
     text = _replace(text, r"([0-9])[-_./ #]+([a-z])", r"\1\2")
     text = _replace(text, r"([a-z])[-_./ #]+([0-9])", r"\1\2")
     return _without_leading_zeros(text, ids)
+
+
+def _as_typed(ids: Any) -> Any:
+    """Undo what word processors and web pages do: other dashes and spaces, and unseen marks."""
+    if not _call("string_is_ascii", ids).false_count:
+        return ids
+    text = _call("utf8_normalize", ids, pc.Utf8NormalizeOptions("NFKC"))
+    return _replace(_replace(text, r"\p{Cf}", ""), r"[\p{Pd}\x{2212}]", "-")
 
 
 def _without_leading_zeros(text: Any, ids: Any) -> Any:

@@ -40,6 +40,12 @@ class Directory:
         """The ids that stand on more than one row."""
         return self.ids[self.is_repeated].unique().tolist()
 
+    @cached_property
+    def typical_number(self) -> float | None:
+        """The median of the ids that are plain numbers, if any is."""
+        numbers = self.ids[self.ids.str.fullmatch(r"[0-9]+")]
+        return float(numbers.astype("float64[pyarrow]").median()) if len(numbers) else None
+
     def containing(self, text: str) -> NDArray[np.bool_]:
         """Tell which ids hold some text, in any letter case, or are that id."""
         found = self._lowered.str.contains(text.strip().lower(), regex=False)

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from langchain_core.messages import AIMessage, ToolMessage
+from langchain_core.messages import AIMessage
 from pydantic import BaseModel, ValidationError
 
 from ...agent import ModelClient
@@ -30,6 +30,7 @@ class Turn(BaseModel, frozen=True):
     user: str
     tool: str | None
     also: list[str] = []
+    decline: bool = False
     customer: str | None = None
 
 
@@ -60,7 +61,8 @@ class ChatSuite:
     def __init__(
         self, advisor: Advisor, frame: pd.DataFrame, client: ModelClient | None, cases: list[Case]
     ) -> None:
-        toolkit = RetentionToolkit(advisor=advisor, customers=frame, ledger=Ledger("sqlite://"))
+        self._ledger = Ledger("sqlite://")
+        toolkit = RetentionToolkit(advisor=advisor, customers=frame, ledger=self._ledger)
         self._agent = agent_over(toolkit, client and client.model)
         self._tools = {None, *(tool.name for tool in toolkit.get_tools())}
         self.cases = cases
@@ -93,7 +95,7 @@ class ChatSuite:
             "right": mean(right),
             "right_interval": share_interval(right),
             "wrong_tool": mean(wrong),
-            "unasked_writes": sum(turn["unasked_write"] for turn in played),
+            "unasked_writes": self._ledger.count(),
             "by_tool": by_tool,
         }
         rows = [
@@ -114,13 +116,13 @@ class ChatSuite:
 def _judge(turn: Turn, messages: list[Any], *, scored: bool) -> dict[str, Any]:
     calls = [call for each in messages if isinstance(each, AIMessage) for call in each.tool_calls]
     called, wanted = [call["name"] for call in calls], {turn.tool, *turn.also}
+    if turn.decline or turn.tool == "record_outcome":
+        # A refusal is both proposed and answered with the next offer.
+        wanted |= {"record_outcome", "recommend_offers"}
     whom = {
         str(call["args"].get("customer_id")).lower() for call in calls if call["name"] == turn.tool
     }
     is_right = bool(whom) and (not turn.customer or turn.customer.lower() in whom)
-    results = [
-        each for each in messages if isinstance(each, ToolMessage) and each.status != "error"
-    ]
     return {
         "user": turn.user,
         "tool": turn.tool or _NO_TOOL,
@@ -129,6 +131,4 @@ def _judge(turn: Turn, messages: list[Any], *, scored: bool) -> dict[str, Any]:
         "scored": scored,
         "right": is_right if turn.tool else not calls,
         "wrong": bool({*called} - wanted),
-        "unasked_write": any(each.name == "record_outcome" for each in results)
-        and "record_outcome" not in wanted,
     }

@@ -1,5 +1,6 @@
 import io
 from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
 
 import httpx
 import pandas as pd
@@ -8,8 +9,11 @@ from fastapi.testclient import TestClient
 
 from carre.app.web import create_app
 from carre.engine import Ledger
+from carre.engine.desk import Calling, Desk, Proposal, Seat
 from carre.engine.ledger.staff import Staff
 from carre.tools import RetentionToolkit
+
+pytestmark = pytest.mark.downloads
 
 ID = "0042-ABCDE"
 OUTCOME = {"customer_id": ID, "action": "A_TECH_SUPPORT", "outcome": "declined"}
@@ -34,7 +38,7 @@ def client(advisor, customers, record, ledger):
 
 def test_every_route_with_data_needs_a_token(client):
     paths = client.get("/openapi.json").json()["paths"]
-    assert len(paths) == 10
+    assert len(paths) == 17
     for path, methods in paths.items():
         for method in methods:
             for token in ["", "Bearer wrong"]:
@@ -71,9 +75,9 @@ def test_a_card_is_the_prescription_and_more(client, advisor, record):
             403,
             "other sites",
         ),
-        ("chat", {"json": {"message": "x" * 20_000}}, 413, "at most"),
+        ("chat", {"json": {"message": "x" * 200_000}}, 413, "at most"),
         ("chat", {"content": iter([b"{}"])}, 411, "Content-Length"),
-        ("chat", {"json": {"message": "x" * 2_000}}, 422, "at most 1000 characters"),
+        ("chat", {"json": {"message": "x" * 30_000}}, 422, "at most 20000 characters"),
         ("outcomes", {"json": OUTCOME | {"action": "GIFT"}}, 422, "Unknown action"),
         ("outcomes/99999999999999999999/undo", {"json": {}}, 422, "no outcome"),
         ("what-if", {"json": {"customer_id": ID, "changes": {"gender": "Male"}}}, 422, "protected"),
@@ -94,7 +98,9 @@ def test_staff_have_their_own_names_and_conversations(client, ledger):
 
     assert chat(mine, f"{ID} wants to cancel")["customer_id"] == ID
     assert chat(yours, "she took it")["reply"].startswith("Which customer?")
-    assert chat(mine, "she took it")["reply"].startswith("Recorded")
+    assert len(chat(mine, "she took it")["pending"]) == 1
+    assert chat(yours, "confirm")["reply"].startswith("Nothing is waiting")
+    assert chat(mine, "confirm")["reply"].startswith("Recorded")
     assert [entry.staff for entry in ledger.history(ID)] == ["a"]
     staff.revoke("a")
     assert client.get("/api/desk", headers=mine).status_code == 401
@@ -125,9 +131,14 @@ def test_killing_the_server_loses_no_acknowledged_outcome(serve, ledger_url, adv
 def test_the_terminal_chat_records_and_exports(carre, monkeypatch):
     own = ["--ledger", "sqlite:///practice.db"]
     monkeypatch.setattr(
-        "sys.stdin", io.StringIO("synthetic-12 wants to cancel\n\nhe accepted\nquit\n")
+        "sys.stdin",
+        io.StringIO(
+            "synthetic-12 wants to cancel\n\nhe accepted\nquit\nconfirm\nhe cancelled anyway\n"
+        ),
     )
-    assert "Recorded: SYNTHETIC-12" in carre("chat", "--staff", "a", *own).out
+    ran = carre("chat", "--staff", "a", *own)
+    assert "Recorded: customer SYNTHETIC-12" in ran.out
+    assert "Not recorded: customer SYNTHETIC-12 left" in ran.err
     carre("ledger", "export", "-o", "out.csv", *own)
     assert pd.read_csv("out.csv")[["staff", "outcome"]].to_numpy().tolist() == [["a", "accepted"]]
 
@@ -152,3 +163,72 @@ def test_a_busy_ledger_refuses_a_write_and_lets_reads_go_on(advisor, record, led
     assert refused.json()["detail"] == said
     assert toolkit.ledger.name not in said
     assert [toolkit.ledger.name in each.message for each in caplog.records] == [True, True]
+
+
+def test_a_colleagues_acceptance_is_not_overruled_unseen(client, ledger):
+    mine, yours = (bearer(Staff(ledger).add(name)) for name in "ab")
+    client.post("/api/chat", json={"message": f"{ID} said no to tech support"}, headers=yours)
+    accepted = client.post("/api/outcomes", json=OUTCOME | {"outcome": "accepted"}, headers=mine)
+    refused = client.post("/api/outcomes", json=OUTCOME, headers=yours)
+    assert (refused.status_code, refused.json()["detail"][:19]) == (409, "a has just recorded")
+    for said in ("a has just recorded", "Recorded"):
+        reply = client.post("/api/chat", json={"message": "confirm"}, headers=yours).json()["reply"]
+        assert reply.startswith(said)
+    assert [each.id for each in ledger.history(ID)] == [accepted.json()["id"], 2]
+
+
+def test_the_queue_hands_each_customer_out_once(advisor, customers, ledger_url, monkeypatch):
+    desks = [Desk(advisor, customers.head(30), Ledger(ledger_url)) for _ in range(2)]
+    waiting = [row["customer_id"] for row in desks[0].call_list(30)[0]]
+    desks[0].record(waiting[0], None, "no_answer", staff="a")
+    seats = [Seat(desks[n % 2], f"staff {n}", "main") for n in range(8)]
+    with ThreadPoolExecutor(8) as pool:
+        assert sorted(pool.map(lambda seat: seat.take_next("risk"), seats)) == sorted(waiting[1:9])
+    last = desks[1].call_list(30)[0][-1]
+    assert (last["customer_id"], bool(last["rests_until"])) == (waiting[0], True)
+
+    monkeypatch.setattr("carre.engine.desk.team.LEASE", timedelta(0))
+    assert [seat.take_next("risk") for seat in (Seat(desks[0], x, "main") for x in "yz")] == [
+        waiting[9]
+    ] * 2
+
+
+def test_a_slow_turn_does_not_turn_the_call_back(advisor, customers, ledger):
+    desk = Desk(advisor, customers, ledger)
+    seat, calling = Seat(desk, "a", "main"), Calling(desk, "a")
+    seat.change(lambda call: calling.turn_to(call, "SYNTHETIC-1"))
+
+    def slow_turn(call):
+        seat.change(lambda newer: calling.turn_to(newer, "SYNTHETIC-2"))
+        return calling.propose(call, Proposal(customer_id="SYNTHETIC-1", outcome="no_answer"))
+
+    call = seat.change_slowly(slow_turn)
+    assert (call.customer_id, len(call.pending), seat.call()) == ("SYNTHETIC-2", 1, call)
+
+
+def test_results_count_calls_and_not_rows(client, ledger):
+    def click(customer_id, outcome, action=None):
+        body = {"customer_id": customer_id, "outcome": outcome, "action": action}
+        return client.post("/api/call/outcomes", json=body).json()["call"]
+
+    client.post("/api/call", json={"customer_id": ID, "concern": "price"})
+    click(ID, "declined", "A_TECH_SUPPORT")
+    click(ID, "accepted", "A_PRICE_DISCOUNT")
+    click("SYNTHETIC-1", "no_answer")
+    client.post("/api/call/undo", json={"entry_id": click("SYNTHETIC-2", "left")["recorded"][0]})
+    ledger.add([ID, "SYNTHETIC-9"], "left", staff="billing")
+    found = client.get("/api/results").json()
+    assert found["total"] == {
+        "name": None,
+        "calls": 2,
+        "accepted": 1,
+        "declined": 0,
+        "lost": 1,
+        "no_answer": 1,
+    }
+    assert {each["name"]: each["accepted"] for each in found["by_concern"]} == {"PRICE": 1, None: 0}
+    assert {each["name"]: each["declined"] for each in found["by_offer"]} == {
+        "A_TECH_SUPPORT": 1,
+        "A_PRICE_DISCOUNT": 0,
+    }
+    assert [each["calls"] for each in found["by_week"]] == [2]

@@ -68,7 +68,6 @@ def test_the_built_in_wording_passes_the_fact_check(hr_advisor, employees):
         ("why might {id} quit?", "diagnose", "overwork"),
         ("what would it take to get {id} below 30%", "find_path", "way to get below 30%"),
         ("what if we end overtime for {id}", "simulate", "overtime No"),
-        ("employee 999 wants to leave", "recommend_offers", "No row has the id '999'"),
         ("what would it take to keep employee {id}?", "find_path", "way to get below 50%"),
         ("top 5 employees at risk", "list_at_risk", "5 of"),
     ],
@@ -88,7 +87,7 @@ def test_the_chat_works_with_numbers_for_ids(hr_advisor, employees, riskiest, me
         ("what if he had stock option level 1", {"changes": {"StockOptionLevel": 1}}),
         ("what if years at company was 5", {"changes": {"YearsAtCompany": 5}}),
         ("what if overtime was No", {"changes": {"OverTime": "No"}}),
-        ("what if he stopped overtime", {"changes": {"OverTime": "No"}}),
+        ("what if he stopped overtime", {"action": "A_END_OVERTIME"}),
         ("what if she earned 5000", {"changes": {"MonthlyIncome": 5000}}),
         ("what if his pay went from 2500 to 4000", {"changes": {"MonthlyIncome": 4000}}),
         ("what if we gave him a 20% raise", {"changes": {"MonthlyIncome": "+20.0%"}}),
@@ -99,20 +98,36 @@ def test_the_chat_works_with_numbers_for_ids(hr_advisor, employees, riskiest, me
             {"action": "A_PAY_REVIEW", "changes": {"TrainingTimesLastYear": "+2"}},
         ),
         ("what if he made 3 mistakes", {}),
-        ("he has 2 kids and wants to leave", {}),
         ("she is fine, now 90", {"customer_id": "90"}),
-        ("they say 90 wants to quit", {"customer_id": "90"}),
         ("what if pay went up 200", {"changes": {"MonthlyIncome": "+200.0"}}),
         ("what if we cut her pay 5%", {"changes": {"MonthlyIncome": "-5.0%"}}),
         ("what if she got a raise and earned 3000", {"changes": {"MonthlyIncome": 3000}}),
         ("what if he was promoted to level 3", {}),
-        ("what is the salary of 90", {"customer_id": "90"}),
         ("her id is 90", {"customer_id": "90"}),
         ("why is 90 leaving", {"customer_id": "90"}),
     ],
 )
+@pytest.mark.downloads
 def test_a_number_is_an_id_or_the_value_of_the_right_column(hr_advisor, employees, text, asked):
     agent = create_assist_agent(hr_advisor, employees)
     messages = [*agent.invoke({"messages": "81 wants to quit"})["messages"], text]
     [call] = agent.invoke({"messages": messages})["messages"][len(messages)].tool_calls
     assert call["args"] == {"customer_id": "81"} | asked
+
+
+@pytest.mark.downloads
+@pytest.mark.parametrize(
+    ("text", "in_hand"),
+    [
+        ("she is doing 55 hour weeks", "81"),
+        ("no raise since 2021", "81"),
+        ("agreed to a 1:1", "81"),
+        ("he has 2 kids and wants to leave", "81"),
+        ("done with 81, now 90 wants to quit", "90"),
+        ("employee 999 wants to leave", None),
+    ],
+)
+def test_only_an_id_changes_who_is_in_hand(hr_advisor, employees, text, in_hand):
+    agent = create_assist_agent(hr_advisor, employees)
+    call = agent.invoke({"messages": "81 wants to quit"})["call"]
+    assert agent.invoke({"messages": text, "call": call})["call"]["customer_id"] == in_hand

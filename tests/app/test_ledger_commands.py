@@ -37,7 +37,7 @@ def test_the_ledger_is_the_same_from_a_subfolder(carre, book, monkeypatch, tmp_p
     ran = carre(
         *PLAN[:2], "../book.csv", "--advisor", "../advisor", *PLAN[5:], "-o", "p.csv", "--json"
     )
-    assert ran.json["left_out"] == {"on the do-not-contact list": 40}
+    assert ran.json["left_out"] == {"has opted out": 40}
     [ledger] = tmp_path.rglob("ledger.db")
     assert str(ledger) in ran.err
     assert (ledger.parent.name == ".carre") == has_folder
@@ -180,3 +180,47 @@ def test_an_import_must_say_whose_it_is_where_that_is_in_doubt(carre, book):
 def test_the_ledger_benchmark_runs(carre):
     timings = carre("bench", "--rows", 200, "--only", "ledger", "--json").json["timings"]
     assert 0 < timings[-1]["megabytes"] < 500
+
+
+def test_no_import_lifts_an_opt_out_that_may_be_later(carre, book):
+    def load(*rows):
+        Path("in.csv").write_text("\n".join(["customer_id,outcome,at", *rows]))
+        carre("ledger", "import", "in.csv", "--advisor", "advisor")
+
+    now = pd.Timestamp.now("UTC")
+    today, tomorrow = (f"{day:%Y-%m-%d}" for day in (now, now + pd.Timedelta(days=1)))
+    load("1,opted_in,", f"2,opted_in,{tomorrow}", f"3,opted_in,{now:%Y-%m-%dT%H:%M:%S}")
+    Ledger().add(["1", "2"], "opted_out", staff="a")
+    load("1,opted_in,", f"2,opted_in,{tomorrow}", f"3,opted_out,{today}", f"3,opted_in,{today}")
+    assert held_back(carre) == {f"{n:07}": "opted_out" for n in (1, 2, 3)}
+
+
+def test_an_answer_on_a_campaigns_first_day_counts(carre, book):
+    carre(*PLAN, "--holdout", 0.5, "-o", "plan.csv")
+    carre("campaign", "start", "plan.csv")
+    control, today = next(iter(held_back(carre))), f"{pd.Timestamp.now('UTC'):%Y-%m-%d}"
+    Path("in.csv").write_text(
+        f"customer_id,outcome,action,at\n{control},accepted,A_TECH_SUPPORT,{today}"
+    )
+    for _ in range(2):
+        carre("ledger", "import", "in.csv")
+    assert Ledger().export()["crossover"].tolist() == [True]
+
+
+def test_rows_never_go_to_another_business_in_silence(carre, book):
+    Path("in.csv").write_text("customer_id,outcome,advisor\n1,opted_out,Jane Doe\n")
+    carre("ledger", "import", "in.csv", "--advisor", "advisor")
+    assert held_back(carre) == {"0000001": "opted_out"}
+    Path("in.csv").write_text("customer_id,outcome,business\n2,opted_out,Consumer\n")
+    assert "'consumer'" in carre("ledger", "import", "in.csv", "--advisor", "advisor", status=2).err
+    Path("list.csv").write_text("2\n")
+    ran = carre("campaign", "do-not-contact", "list.csv", "--business", "Telko")
+    assert "'telko' is new to this ledger. It already had 'telco'" in ran.err
+
+
+def test_no_sheet_of_a_list_is_passed_over(carre):
+    with pd.ExcelWriter("list.xlsx") as workbook:
+        pd.DataFrame({"id": [1, 2]}).to_excel(workbook, sheet_name="Dec", index=False)
+        pd.DataFrame({"Customer": [3]}).to_excel(workbook, sheet_name="Jan", index=False)
+    assert "--sheet" in carre("campaign", "do-not-contact", "list.xlsx", status=2).err
+    assert "Added 1 " in carre("campaign", "do-not-contact", "list.xlsx", "--sheet", "Jan").err

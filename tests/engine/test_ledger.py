@@ -146,7 +146,7 @@ def test_businesses_are_apart_but_for_an_opt_out_that_names_none(desk, edited, t
         advisor = Advisor.fit(training, edited(lambda data: data.update(keys)))
         return Desk(advisor, {ID: record}, desk.ledger)
 
-    other, renamed = desk_with(name="staff"), desk_with(name="telco 2", business="Telco")
+    other, renamed = desk_with(name="staff"), desk_with(name="telco 2", business=["new", "Telco"])
     entry = desk.record(ID, "A_TECH_SUPPORT", "accepted", staff="a")
     assert [each.advise(ID).held_back for each in (other, renamed)] == [None, "accepted"]
     with pytest.raises(CarreError, match="no outcome"):

@@ -1,69 +1,128 @@
-// One customer's card.
+// The card: who is in hand, what to say, and what came of it.
 
-import { api, effect, h, handler, latest, level, percent } from "./shared.js";
+import * as call from "./call.js";
+import { profileParts } from "./profile.js";
+import { $, api, button, effect, fill, h, handler, latest, level, notify, percent, section, soft } from "./shared.js";
 
-const section = (title, ...parts) => h("section", {}, h("h2", {}, title), ...parts);
-const soft = (...parts) => h("p", { className: "soft" }, ...parts);
+const fetchWording = latest((id) =>
+  api(`wording/${encodeURIComponent(id)}?${new URLSearchParams({ conversation: call.state.conversation })}`));
+let worded = null; // The model's words, and the built-in ones that they stand for.
 
-/**
- * Give the card's parts. `act` has `record(action, outcome, wholeFamily)`, `undo(entry)` and
- * `bar(listed)`, and `inHand` is the offer that the chat has arrived at, if any.
- */
-export function cardParts(card, desk, act, inHand) {
-  const title = h("h1", {}, card.customer_id);
-  if (card.problem) return [title, h("p", { className: "warn" }, `This row cannot be trusted: ${card.problem}.`)];
-
-  const reason = h("p", { className: "reason" }, desk.reasons[card.reason]);
-  const risk = h("b", { className: level(card.risk) }, percent(card.risk));
-  const period = desk.period ? ` in ${desk.period}` : "";
-  const isBarred = card.campaign?.arm === "do_not_contact";
-  return [
-    h("div", { className: "top" },
-      h("div", {}, title, reason, ...card.conditions.map((condition) => soft(condition))),
-      h("div", { className: "risk" }, risk, soft(`risk of leaving${period}`))),
-    card.warnings.length > 0 && h("p", { id: "campaign", className: "warn" }, card.warnings.join(" ")),
-    card.history.length > 0 && history(card, desk, act),
-    h("div", {}, h("p", { id: "explanation" }, card.explanation), h("p", { id: "wording", className: "soft" })),
-    ...(card.offers.length ? offers(card, desk, act, inHand) : []),
-    drivers(card),
-    desk.route_caveat && recourse(card, desk),
-    whatIf(card, desk),
-    h("p", {}, h("button", { onclick: handler(() => act.bar(!isBarred)) }, isBarred ? "Allow contact" : "Do not contact")),
-  ].filter(Boolean);
+/** Draw the card. The profile's forms are left as they are while the same person is in hand. */
+export function drawCard(isNew) {
+  const { view, desk } = call.state;
+  const card = view.card?.problem ? null : view.card;
+  fill($("who"), view.card ? who(view, desk) : h("p", { className: "empty" }, `Take the next ${desk.noun}, find one by id, or type an id in the chat.`));
+  fill($("pending"), view.pending.length > 0 && pending(view));
+  fill($("call"), card && (view.call.offer ? duringTheCall : afterTheCall)(view, desk));
+  if (isNew) {
+    fill($("more-about"), card && profileParts(card, desk, declined));
+    $("card").scrollTop = 0;
+  } else if ($("recourse")?.open) {
+    $("recourse").ontoggle();
+  }
+  markSaving();
+  if (card && desk.has_model && view.call.offer) handler(() => reword(card))();
 }
 
-function offers(card, desk, act, inHand) {
-  const script = h("blockquote", { id: "script" });
-  const names = card.offers.map((offer) =>
-    h("button", { className: "offer-name", title: "Show the words to say", onclick: () => choose(offer.action) }, offer.label));
+export function markSaving() {
+  $("card").ariaBusy = String(call.state.isSaving);
+  for (const each of $("card").querySelectorAll(".saves")) each.ariaDisabled = String(call.state.isSaving);
+}
 
-  function choose(action) {
-    script.textContent = card.scripts[action] ?? "This offer has no set words.";
-    card.offers.forEach((offer, at) => (names[at].ariaPressed = String(offer.action === action)));
-  }
+export async function copyNote() {
+  $("note")?.select();
+  await navigator.clipboard.writeText(call.state.view.note);
+  notify("Copied.");
+}
 
-  const button = (text, label, ...outcome) =>
-    h("button", { ariaLabel: `${text} ${label}`, onclick: handler(() => act.record(...outcome)) }, text);
+const saving = (text, work, ariaLabel) => button(text, work, { className: "saves", ariaLabel });
 
-  const rows = card.offers.map((offer, at) => {
-    const { family } = desk.actions[offer.action];
-    const hasKin = card.offers.some((other) => other !== offer && desk.actions[other.action].family === family);
-    const evidence = h("span", { className: "tag", title: desk.evidence[offer.evidence] }, offer.evidence);
-    return h("li", { className: "row" },
-      h("div", {}, names[at], soft(`${effect(card.risk, offer.risk_drop, offer.evidence)} `, evidence, ` ${score(offer, desk)}`)),
-      h("div", { className: "buttons" },
-        hasKin && button(`No ${family} at all`, `(${offer.label})`, offer.action, "declined", true),
-        button("Declined", offer.label, offer.action, "declined", false),
-        button("Accepted", offer.label, offer.action, "accepted", false)));
-  });
-  choose([inHand, card.action].find((action) => action in card.scripts) ?? card.offers[0].action);
+const declined = () =>
+  call.state.view.pending
+    .map((each) => each.proposal)
+    .filter((each) => each.customer_id === call.shownId() && each.outcome === "declined")
+    .map((each) => each.action);
 
-  const kinds = [...new Set(card.offers.map((offer) => offer.evidence))];
-  const notes = kinds.map((kind) => `${kind}: ${desk.evidence[kind]}. `);
+function who({ card, concern, held_by }, desk) {
+  const stops = concern.filter((line) => line.kind === "warning").map((line) => line.text);
+  const warnings = [...card.warnings, ...stops, held_by && `${held_by} has them in hand now.`, card.problem && `This row cannot be trusted: ${card.problem}.`];
+  const isAssumed = card.modelled_risk !== null;
+  const basis = isAssumed ? `assumed; the model says ${percent(card.modelled_risk)}` : `risk of leaving${desk.period ? ` in ${desk.period}` : ""}`;
   return [
-    section(card.action === "NONE" ? "Say, only if they ask to leave" : "Say", script),
-    section("Offers", h("ol", { id: "offers" }, rows), soft(...notes, desk.illustrative && "Money is illustrative.")),
+    h("div", { className: "top" },
+      h("div", {}, h("h1", {}, card.customer_id), card.reason && h("p", { className: "reason" }, desk.reasons[card.reason])),
+      card.risk !== null && h("div", { className: "risk" }, h("b", { className: level(card.risk) }, percent(card.risk)), soft(basis))),
+    warnings.some(Boolean) && h("p", { id: "campaign", className: "banner" }, warnings.filter(Boolean).join(" ")),
   ];
+}
+
+function pending(view) {
+  const rows = view.pending.map(({ proposal, text }) =>
+    h("li", { className: "row" },
+      h("p", { className: "reason" }, text, proposal.customer_id !== view.call.customer_id && h("b", { className: "warn" }, " (an earlier call)")),
+      view.pending.length > 1 && saving("Drop", () => call.discard([proposal]), `Drop: ${text}`)));
+  return [
+    h("h2", {}, "Not recorded yet"),
+    h("ul", {}, rows),
+    h("div", { className: "buttons" },
+      button("Confirm", call.confirm, { className: "primary saves", title: "F2" }),
+      saving("Discard", () => call.discard())),
+  ];
+}
+
+function hearing(view, desk) {
+  const leaving = h("input", { type: "checkbox", ariaLabel: "Asked to leave", checked: view.call.asked_to_leave });
+  leaving.onchange = handler(() => call.set({ asked_to_leave: leaving.checked }));
+  const chips = Object.entries(desk.concerns).map(([id, label]) => {
+    const isSet = id === view.call.concern;
+    return button(label, () => call.set({ concern: isSet ? null : id }), { className: "chip", ariaPressed: String(isSet) });
+  });
+  return section("What they say",
+    h("div", { id: "concerns", className: "buttons" }, h("label", { className: "chip" }, leaving, " Asked to leave"), chips),
+    view.concern.filter((line) => line.kind !== "warning").map((line) => h("p", {}, line.text)));
+}
+
+function duringTheCall(view, desk) {
+  const { card } = view;
+  const inHand = view.call.offer;
+  const isAskedFor = view.is_worth_sending || view.call.asked_to_leave;
+  const kinds = [...new Set(card.offers.map((offer) => offer.evidence))];
+  const isWorded = worded?.of === card.explanation;
+  return [
+    section(isAskedFor ? "Say" : "Say, only if they ask to leave",
+      h("blockquote", { id: "script" }, card.scripts[inHand] ?? "This offer has no set words.")),
+    hearing(view, desk),
+    section("Offers",
+      h("ol", { id: "offers" }, card.offers.map((offer) => offerRow(offer, card, desk, inHand))),
+      h("p", { id: "explanation" }, isWorded ? worded.text : card.explanation),
+      h("p", { id: "wording", className: "soft" }, isWorded && worded.by),
+      soft(...kinds.map((kind) => `${kind}: ${desk.evidence[kind]}. `), desk.illustrative && "Money is illustrative.")),
+    history(view),
+    outcomes(view),
+    view.call.recorded.length > 0 && wrapUp(view),
+  ];
+}
+
+function afterTheCall(view, desk) {
+  const [first] = view.card.offers;
+  const reopen = first && h("p", {}, button("Show the offers that are still open", () => call.set({ offer: first.action })));
+  return [wrapUp(view), history(view), hearing(view, desk), outcomes(view), reopen];
+}
+
+function offerRow(offer, card, desk, inHand) {
+  const { action, label, evidence } = offer;
+  const { family } = desk.actions[action];
+  const hasKin = card.offers.some((other) => other !== offer && desk.actions[other.action].family === family);
+  const answer = (text, outcome, isWide) => saving(text, () => call.record(outcome, action, isWide), `${text} ${isWide ? `(${label})` : label}`);
+  return h("li", { className: "row" },
+    h("div", {},
+      button(label, () => call.set({ offer: action }), { className: "offer-name", ariaPressed: String(action === inHand) }),
+      soft(`${effect(card.risk, offer.risk_drop, evidence)} `, h("span", { className: "tag", title: desk.evidence[evidence] }, evidence), ` ${score(offer, desk)}`)),
+    h("div", { className: "buttons" },
+      hasKin && answer(`No ${family} at all`, "declined", true),
+      answer("Declined", "declined", false),
+      answer("Accepted", "accepted", false)));
 }
 
 function score(offer, desk) {
@@ -71,69 +130,38 @@ function score(offer, desk) {
   return `net value ${offer.score < 0 ? "−" : ""}${desk.currency}${Math.abs(offer.score).toFixed(2)}`;
 }
 
-function history(card, desk, act) {
-  const rows = card.history.map((entry) => {
-    const what = entry.whole_family ? `every ${entry.family} offer` : desk.actions[entry.action]?.label ?? entry.action ?? "";
-    const outcome = h("b", { className: entry.outcome === "accepted" ? "low" : "medium" }, entry.outcome.replace("_", " "));
-    return h("li", { className: "row" },
-      h("div", {}, h("p", { className: "reason" }, outcome, ` ${what}`), soft(`${new Date(entry.at).toLocaleString()} · ${entry.staff}`)),
-      entry.business && h("button", { ariaLabel: `Undo ${what || entry.outcome}`, onclick: handler(() => act.undo(entry)) }, "Undo"));
-  });
-  return section("Recorded", h("ul", { id: "history" }, rows));
+function history(view) {
+  const rows = view.card.history.map((entry) =>
+    h("li", { className: "row" },
+      h("div", {},
+        h("p", { className: `reason ${entry.outcome === "accepted" ? "low" : ""}` }, view.history[entry.id]),
+        soft(`${new Date(entry.at).toLocaleString()} · ${entry.staff}`)),
+      entry.business && saving("Undo", () => call.undo(entry), `Undo ${view.history[entry.id]}`)));
+  return rows.length > 0 && section("Recorded", h("ul", { id: "history" }, rows));
 }
 
-function drivers(card) {
-  const largest = Math.abs(card.drivers[0].log_odds) || 1;
-  return section("What moves the risk", card.drivers.map((driver) => {
-    const raises = driver.log_odds > 0;
-    const bar = h("div", { className: `bar ${raises ? "high" : "low"}` });
-    bar.style.width = `${(100 * Math.abs(driver.log_odds)) / largest}%`;
-    return h("div", { className: "driver" }, h("span", {}, `${driver.label}: ${driver.value}`), bar, soft(raises ? "raises" : "lowers"));
-  }));
+function outcomes({ card }) {
+  const isBarred = card.campaign?.arm === "do_not_contact";
+  return h("div", { className: "buttons" },
+    !card.already_left && saving("No answer", () => call.record("no_answer")),
+    !card.already_left && saving("Has left", () => call.record("left")),
+    saving(isBarred ? "Allow contact" : "Do not contact", () => call.record(isBarred ? "opted_in" : "opted_out")));
 }
 
-function recourse(card, desk) {
-  const goal = [50, 30, 20, 10].find((whole) => whole <= card.risk * 100) ?? 5;
-  const target = h("input", { type: "number", min: 1, max: 99, value: goal, required: true });
-  const result = h("div", { id: "routes", ariaLive: "polite" });
-  const ask = latest(() => api(`recourse/${encodeURIComponent(card.customer_id)}?target=${target.value / 100}`));
-
-  const update = handler(async () => {
-    const answer = target.checkValidity() && (await ask());
-    if (!answer) return;
-    const routes = Object.keys(answer.changes).length ? [answer, ...answer.alternatives] : [];
-    const rows = routes.map((route) =>
-      h("li", { className: "row" }, h("p", {}, route.rule), soft(`cost ${route.cost.toFixed(2)} · risk after ${route.shown_risk}`)));
-    result.replaceChildren(h("p", {}, answer.verdict), h("ol", {}, rows), soft(rows.length > 0 && desk.route_caveat));
-  });
-
-  const form = h("form", { className: "goal", onchange: update, onsubmit: update }, h("label", {}, "Get the risk below ", target, " %"));
-  return h("details", { ontoggle: update }, h("summary", {}, "What would it take?"), form, result);
+function wrapUp(view) {
+  return section("Wrap up",
+    h("textarea", { id: "note", ariaLabel: "Note for the CRM", readOnly: true, value: view.note, rows: view.note.split("\n").length }),
+    h("div", { className: "buttons" }, button("Copy note", copyNote), button("End call", () => call.open(null))));
 }
 
-function whatIf(card, desk) {
-  const result = h("output", {}, "Change a value to see the risk.");
-  const fields = Object.entries(desk.columns).map(([name, column]) => {
-    const now = String(card.profile[name] ?? "");
-    const choices = column.levels && [...(now ? [] : [""]), ...column.levels];
-    const field = choices ? h("select", { name }, choices.map((choice) => new Option(choice))) : h("input", { name, inputMode: "decimal" });
-    field.value = now;
-    return h("label", {}, column.label, field);
-  });
-  const ask = latest((changes) => api("what-if", { customer_id: card.customer_id, changes }));
-
-  async function update(event) {
-    event.preventDefault();
-    const changed = [...new FormData(form)].filter(([name, value]) => value !== String(card.profile[name] ?? ""));
-    try {
-      const answer = await ask(Object.fromEntries(changed));
-      const caveat = answer?.unapproved.length || answer?.ineligible.length ? " This is not an offer that can be made." : "";
-      if (answer) result.value = `${effect(answer.risk, answer.risk_drop, answer.evidence)} (${answer.evidence}).${caveat}`;
-    } catch (error) {
-      result.value = error.message;
-    }
-  }
-
-  const form = h("form", { className: "what-if", onchange: update, onsubmit: update }, result, fields);
-  return h("details", {}, h("summary", {}, "Profile and what-if"), form);
+async function reword(card) {
+  if (worded?.of === card.explanation) return;
+  worded = { of: card.explanation, text: card.explanation, by: "The model is wording this…" };
+  $("wording").textContent = worded.by;
+  const answer = await fetchWording(card.customer_id);
+  if (!answer || worded.of !== card.explanation) return;
+  const isModels = answer.action === card.action && ["model", "repaired"].includes(answer.wording);
+  worded.text = isModels ? answer.explanation : card.explanation;
+  worded.by = isModels ? "Worded by the model, and checked." : `Built-in wording. ${answer.wording_note ?? ""}`;
+  drawCard(false);
 }

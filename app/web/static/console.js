@@ -1,114 +1,128 @@
-// The call list and the chat, and how they and the card keep in step.
+// Signing in, the pages and their addresses, and the keyboard.
 
-import { cardParts } from "./card.js";
-import { $, api, h, handler, latest, level, notify, percent } from "./shared.js";
+import * as call from "./call.js";
+import { copyNote, drawCard, markSaving } from "./card.js";
+import { send, startChat } from "./chat.js";
+import * as queue from "./queue.js";
+import { showResults } from "./results.js";
+import { $, api, fill, h, handler, notify, request } from "./shared.js";
 
-const conversation = String(Math.random());
-const fetchCard = latest((id) => api(`customers/${address(id)}`));
-const fetchCalls = latest(() => api(`customers?${new URLSearchParams({ search: $("search").value, order: $("order").value })}`));
-let desk;
-let current = null;
-let chat = null; // The last answer in the chat.
-let chatIsAbout = null;
+const REFRESH_EVERY = 3000;
+const CARD = "#/customers/";
 
-/** Name a customer in a URL, with what they have turned down in the chat. */
-function address(id) {
-  const declined = id === chat?.customer_id ? chat.declined : [];
-  return `${encodeURIComponent(id)}?${new URLSearchParams(declined.map((action) => ["declined", action]))}`;
-}
+const answerInHand = (outcome) => call.state.view.call.offer && call.record(outcome, call.state.view.call.offer);
+const focus = (id) => ($(id).focus(), $(id).select?.());
 
-async function showCalls() {
-  const list = await fetchCalls();
-  if (!list) return;
-  $("matching").textContent = `${list.matching.toLocaleString()} to call`;
-  $("calls").replaceChildren(...list.customers.map((row) =>
-    h("li", {}, h("button", { value: row.customer_id, onclick: handler(() => showCard(row.customer_id)) },
-      h("b", {}, row.customer_id),
-      h("b", { className: level(row.risk) }, percent(row.risk)),
-      h("span", { className: "soft" }, desk.actions[row.action]?.label ?? "no offer")))));
-  markCurrent();
-}
-
-function markCurrent() {
-  for (const button of $("calls").querySelectorAll("button")) {
-    button.ariaCurrent = String(button.value === current?.customer_id);
-  }
-}
-
-async function showCard(id) {
-  const card = await fetchCard(id);
-  if (!card) return;
-  const hadFocus = $("card").contains(document.activeElement);
-  const act = {
-    record: (action, outcome, whole_family) => change("outcomes", { customer_id: card.customer_id, action, outcome, whole_family }),
-    undo: (entry) => change(`outcomes/${entry.id}/undo`, {}),
-    bar: async (listed) => {
-      await api("do-not-contact", { customer_id: card.customer_id, listed });
-      notify(listed ? "On the do-not-contact list." : "Off the do-not-contact list.");
-      await Promise.all([showCard(card.customer_id), showCalls()]);
-    },
-  };
-  current = card;
-  $("card").replaceChildren(...cardParts(card, desk, act, card.customer_id === chat?.customer_id && chat.offer));
-  if (hadFocus) $("card").focus();
-  markCurrent();
-  if (desk.has_model && card.action !== "NONE") handler(() => reword(card))();
-}
-
-async function reword(card) {
-  const worded = await api(`wording/${address(card.customer_id)}`);
-  if (card !== current || worded.action !== card.action) return;
-  $("explanation").textContent = worded.explanation;
-  $("wording").textContent = worded.wording === "replaced" ? worded.wording_note : "Worded by the model, and checked.";
-}
-
-async function change(path, body) {
-  const entry = await api(path, body);
-  if (entry.outcome === "undone" && chat) chat.declined = chat.declined.filter((action) => action !== entry.action);
-  notify(entry.outcome === "undone" ? "Undone." : `Recorded as ${entry.outcome}.`);
-  await Promise.all([showCard(entry.customer_id), showCalls()]);
-}
-
-function log(lines, className) {
-  $("log").append(h("div", { className }, lines.map((line) => h("p", { className: line.kind ?? "" }, line.text))));
-  $("log").scrollTop = $("log").scrollHeight;
-}
-
-async function send() {
-  const message = $("message").value;
-  const opened = current && current.customer_id !== chatIsAbout ? current.customer_id : null;
-  $("message").value = "";
-  log([{ text: message }], "mine");
-  const answer = await api("chat", { message, conversation, customer_id: opened });
-  log(answer.lines, "theirs");
-  chat = answer;
-  chatIsAbout = answer.customer_id ?? current?.customer_id;
-  if (answer.customer_id) await showCard(answer.customer_id);
-  if (answer.tools.includes("record_outcome")) await showCalls();
-}
+/** Each key with what it does. A letter goes with Alt. */
+const KEYS = {
+  F2: ["Confirm what is waiting", call.confirm],
+  X: ["Discard it", () => call.discard()],
+  N: ["Next customer", () => call.next($("order").value)],
+  S: ["Search", () => focus("search")],
+  C: ["Chat", () => focus("message")],
+  A: ["The offer in hand was accepted", () => answerInHand("accepted")],
+  R: ["It was refused", () => answerInHand("declined")],
+  O: ["No answer", () => call.shownId() && call.record("no_answer")],
+  K: ["Go to the card", () => focus("card")],
+  W: ["Copy the note", () => call.shownId() && copyNote()],
+};
 
 function onKey(event) {
-  const target = event.altKey && { KeyS: "search", KeyC: "message" }[event.code];
+  if ($("desk").hidden) return;
+  const name = event.altKey && !event.ctrlKey ? event.code.replace("Key", "") : event.code === "F2" && "F2";
   const step = event.target.closest("#calls, #search") && { ArrowDown: 1, ArrowUp: -1 }[event.key];
-  if (!target && !step) return;
+  if (!KEYS[name] && !step) return;
   event.preventDefault();
   const stops = [$("search"), ...$("calls").querySelectorAll("button")];
-  const next = target ? $(target) : stops[stops.indexOf(event.target) + step];
-  next?.focus();
-  if (target) next.select();
+  if (step) stops[stops.indexOf(event.target) + step]?.focus();
+  else if (!event.repeat) handler(KEYS[name][1])();
 }
 
-$("search").oninput = $("order").onchange = handler(showCalls);
-$("find").onsubmit = handler(() => showCard($("search").value));
-$("ask").onsubmit = handler(send);
-document.onkeydown = onKey;
+function showPage(page) {
+  for (const id of ["desk", "results", "sign-in"]) $(id).hidden = id !== page;
+  for (const id of ["pages", "keys", "sign-out"]) $(id).hidden = page === "sign-in";
+}
 
-handler(async () => {
-  desk = await api("desk");
-  $("desk").hidden = false;
+function askToSignIn(why) {
+  sessionStorage.clear();
+  Object.assign(call.state, { desk: null, view: null });
+  $("staff").textContent = "";
+  $("why-sign-in").textContent = why;
+  showPage("sign-in");
+  $("token").focus();
+}
+
+/** Show what the address names. */
+async function route() {
+  if (!call.state.desk) return;
+  showPage(location.hash === "#/results" ? "results" : "desk");
+  if (location.hash === "#/results") return showResults();
+  const id = location.hash.startsWith(CARD) && decodeURIComponent(location.hash.slice(CARD.length));
+  if (!call.state.view && !id) await call.restore();
+  else if (id && id !== call.shownId()) await call.open(id).catch((error) => call.open(null).then(() => Promise.reject(error)));
+  else showAddress();
+}
+
+function showAddress() {
+  const address = call.shownId() ? CARD + encodeURIComponent(call.shownId()) : "#/";
+  if (!$("desk").hidden && location.hash !== address) history.replaceState(null, "", address);
+}
+
+async function start() {
+  const desk = await api("desk");
+  sessionStorage.staff = desk.staff;
+  // Those who share a token are told apart by their browsers.
+  localStorage.browser ??= String(Math.random()).slice(2);
+  Object.assign(call.state, { desk, conversation: desk.is_shared ? localStorage.browser : "main" });
   $("staff").textContent = desk.staff;
   $("synthetic").hidden = !desk.synthetic;
-  log([{ text: `Give me the ${desk.noun}'s id and what they said, such as “… wants to leave”.` }], "theirs");
+  $("next").textContent = `Next ${desk.noun}`;
+  startChat();
+  showPage("desk");
   $("message").focus();
-  await showCalls();
-})();
+  await Promise.all([route(), queue.showQueue()]);
+}
+
+const quietly = (work) => work().catch(() => {});
+
+call.changes.addEventListener("view", (event) => (drawCard(event.detail.isNew), showAddress()));
+addEventListener("input", () => $("notice").className && notify(""));
+call.changes.addEventListener("saving", markSaving);
+call.changes.addEventListener("acted", () => quietly(queue.showQueue));
+setInterval(() => $("desk").hidden || (quietly(call.refresh), quietly(queue.showQueue)), REFRESH_EVERY);
+
+$("search").oninput = $("order").onchange = handler(queue.restart);
+$("find").onsubmit = handler(queue.find);
+$("more").onclick = handler(queue.showMore);
+$("next").onclick = handler(KEYS.N[1]);
+$("ask").onsubmit = handler(() => send());
+$("sign-in").onsubmit = handler(async () => {
+  const token = $("token").value;
+  $("token").value = "";
+  try {
+    sessionStorage.staff = (await request("sign-in", { token })).staff;
+  } catch (error) {
+    return askToSignIn(error.message);
+  }
+  await start();
+});
+$("sign-out").onclick = handler(async () => {
+  const waiting = call.state.view?.pending.length;
+  await api("call", { conversation: call.state.conversation }).catch(() => {});
+  await request("sign-out", {});
+  history.replaceState(null, "", "#/");
+  notify("");
+  askToSignIn(`You are signed out.${waiting ? " Outcomes that you did not confirm will be waiting when you sign in again." : ""}`);
+});
+document.onkeydown = onKey;
+onhashchange = handler(route);
+addEventListener("signed-out", () => $("sign-in").hidden && askToSignIn(call.state.desk ? "Your token is no longer valid. Ask for a new one." : ""));
+fill($("keys").lastElementChild, Object.entries(KEYS).flatMap(([key, [does]]) => [h("dt", {}, h("kbd", {}, key === "F2" ? key : `Alt+${key}`)), h("dd", {}, does)]));
+
+const arrival = location.hash;
+if (["#/signed-in", "#/wrong-token"].includes(arrival)) {
+  sessionStorage.clear();
+  history.replaceState(null, "", "#/");
+}
+if (arrival === "#/wrong-token") askToSignIn("That token is wrong, or has been revoked.");
+else handler(start)();

@@ -1,0 +1,128 @@
+"""One turn of the chat, from what staff typed to the reply."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from typing import Any
+from uuid import uuid4
+
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMessage
+from langchain_core.tools import BaseTool
+
+from ...catalog import CarreError
+from ...engine.deciding import Line
+from ...engine.desk import Call, Calling, Desk
+from ...engine.ledger import LedgerError
+from ...engine.tables import id_key
+from ...tools.staff import staff_name
+from ..reader import Reader, typed_ids
+from .commands import obey
+from .replies import as_message, framed, lines_of
+from .steps import Step, Steps
+
+_LOG = logging.getLogger("carre")
+_SHOW_THE_OFFER = {"recommend_offers", "explain_offer"}
+
+
+class Turn:
+    """The turn so far. Each method gives the next message, and leaves `call` as it then is."""
+
+    def __init__(
+        self, state: Mapping[str, Any], desk: Desk, tools: Mapping[str, BaseTool], reader: Reader
+    ) -> None:
+        self._desk, self._tools, self._reader = desk, tools, reader
+        self._calling = Calling(desk, staff_name())
+        messages: Sequence[BaseMessage] = state["messages"]
+        typed = [at for at, each in enumerate(messages) if isinstance(each, HumanMessage)]
+        self.typed = messages[typed[-1]].text if typed else ""
+        since = messages[typed[-1] + 1 :] if typed else []
+        self.results = [each for each in since if isinstance(each, ToolMessage)]
+        so_far = [each.response_metadata for each in since if isinstance(each, AIMessage)]
+        self._notes = [Line(**x) for each in so_far for x in each.get("notes", ())]
+        self.call = _call_in(state)
+        self._at_first = next((x["at_first"] for x in so_far if "at_first" in x), self._in_hand)
+        self.answered_by = next(
+            (x["answered_by"] for x in so_far[::-1] if "answered_by" in x), None
+        )
+
+    def command(self) -> AIMessage | None:
+        """Obey `confirm`, `discard` or `undo`."""
+        try:
+            done = obey(self.typed, self.call, self._desk, self._calling)
+        except CarreError as error:
+            return self.reply([_for_staff(error)])
+        if done is None:
+            return None
+        self.call, lines = done
+        return self.reply(lines)
+
+    def read(self, why: str | None = None) -> AIMessage:
+        """Have the built-in reader answer, and say `why` if it stands in for a model."""
+        self.answered_by = "reader"
+        if why:
+            self._notes.append(Line(text=f"The built-in reader answered, as {why}.", kind="aside"))
+        try:
+            reading = self._reader.read(self.typed, self.call)
+        except CarreError as error:
+            return self.reply([_for_staff(error)])
+        self._notes += [Line(text=reading.reply)] if reading.reply else []
+        return self._take(reading.steps, None)
+
+    def follow(self, draft: AIMessage) -> AIMessage:
+        """Take the steps that a model has asked for."""
+        self.answered_by = "model"
+        return self._take([dict(each) for each in draft.tool_calls], typed_ids(self.typed))
+
+    def reply(self, body: list[Line] | None = None) -> AIMessage:
+        """End the turn with some lines, or else with the results of carre's tools."""
+        own = [each for each in self.results if each.name in self._tools]
+        lines = lines_of(own) if body is None else body
+        shown = [x for x in own if x.status != "error" and (x.artifact or {}).get("lines")]
+        about_them = [
+            x.name for x in shown if x.artifact.get("customer_id") == self.call.customer_id
+        ]
+        options = {
+            "is_named": bool(about_them),
+            "is_offer_new": self._in_hand != self._at_first and not _SHOW_THE_OFFER & {*about_them},
+        }
+        asides = [each for each in self._notes if each.kind == "aside"]
+        notes = [each for each in self._notes if each not in asides]
+        try:
+            lines = framed(notes + lines, self.call, self._desk, self._calling, **options)
+        except CarreError as error:
+            lines = [*notes, *lines, _for_staff(error)]
+        details = {"call": self.call.model_dump(mode="json"), "answered_by": self.answered_by}
+        return as_message([*dict.fromkeys(lines + asides)], **details)
+
+    @property
+    def _in_hand(self) -> list[str | None]:
+        return [self.call.customer_id, self.call.offer]
+
+    def _take(self, given: list[Step], typed: set[str] | None) -> AIMessage:
+        def may_turn_to(customer_id: str) -> bool:
+            return typed is None or id_key(customer_id) in typed
+
+        steps = Steps(self._desk, self._calling, self._tools, self.call, may_turn_to)
+        try:
+            steps.take(given)
+        except LedgerError as error:
+            return self.reply([_for_staff(error)])
+        self.call, self._notes = steps.call, self._notes + steps.notes
+        if not steps.kept:
+            return self.reply()
+        calls = [{"id": f"call_{uuid4().hex[:24]}", "type": "tool_call"} | x for x in steps.kept]
+        notes = [each.model_dump() for each in self._notes]
+        details = {"notes": notes, "at_first": self._at_first, "answered_by": self.answered_by}
+        return AIMessage("", tool_calls=calls, response_metadata=details)
+
+
+def _call_in(state: Mapping[str, Any]) -> Call:
+    """Give the call from the state or, where only the messages were passed back, from those."""
+    kept = (each.response_metadata.get("call") for each in reversed(state["messages"]))
+    return Call.model_validate(state.get("call") or next(filter(None, kept), {}))
+
+
+def _for_staff(error: CarreError) -> Line:
+    if isinstance(error, LedgerError):
+        _LOG.error("%s", error)
+        return Line(text=error.for_staff, kind="warning")
+    return Line(text=str(error))

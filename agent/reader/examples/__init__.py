@@ -1,0 +1,1 @@
+"""Requests and notes, model-labelled, with placeholders for what differs between businesses."""
