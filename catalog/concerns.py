@@ -48,3 +48,5 @@ class Calls(Declared):
     """How long someone who declined an offer stays out of the queue."""
     days_after_no_answer: Annotated[float, Field(ge=0, le=36_500)] = 1
     """The same for someone who did not answer."""
+    days_after_stop_selling: Annotated[float, Field(ge=0, le=36_500)] = 90
+    """The same for someone with a concern that stops all selling."""

@@ -76,6 +76,10 @@ class Condition(Declared):
             return f"{self.column} is {join_words(self.is_, 'or')}"
         return f"{self.column} is not {join_words(self.is_not or (), 'or')}"
 
+    def in_words(self, column: Column) -> str:
+        """Give the same with the column's label in place of its header."""
+        return column.title + str(self).removeprefix(self.column)
+
     def evidence(self, column: Column, value: float) -> str:
         """Give the test in words with the coded value that passed it, unless it names that."""
         return str(self) if len(self.is_ or ()) == 1 else f"{self} ({column.show(value)})"

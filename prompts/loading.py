@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from langchain_core.messages import BaseMessage
     from langchain_core.prompts import ChatPromptTemplate
 
-Kind = Literal["reason", "explain", "repair", "judge", "assist"]
+Kind = Literal["reason", "explain", "repair", "judge", "assist", "verify"]
 
 _FOLDER = Path(__file__).parent
 _BUILT_IN: dict[str, Kind] = {
@@ -22,6 +22,7 @@ _BUILT_IN: dict[str, Kind] = {
     "repair": "repair",
     "judge": "judge",
     "assist": "assist",
+    "verify": "verify",
 }
 # The variables that a prompt of each kind must use, and those that it may.
 _VARIABLES: dict[Kind, tuple[set[str], set[str]]] = {
@@ -29,6 +30,7 @@ _VARIABLES: dict[Kind, tuple[set[str], set[str]]] = {
     "explain": ({"profile", "reason", "offer"}, {"risk", "evidence", "fit", "noun"}),
     "repair": ({"problems"}, {"noun"}),
     "assist": (set(), {"noun"}),
+    "verify": ({"evidence", "sentences"}, {"noun"}),
     "judge": (
         {"explanation", "criterion"},
         {"definition", "steps", "profile", "reason", "offer", "risk", "noun"},
@@ -63,7 +65,7 @@ def load_prompt(source: str | PathLike[str] | Prompt, kind: Kind | None = None) 
     """Read a prompt.
 
     Args:
-        source: A built-in name (`v2`, `v3`, `explain`, `repair`, `judge`) or a file. In a file,
+        source: A built-in name such as `v3` or `explain`, or a file. In a file,
             a line `[system]` or `[user]` starts a message, and `{name}` is a variable.
         kind: What the prompt is for, which decides its variables. A built-in name implies it.
 

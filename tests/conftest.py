@@ -39,6 +39,7 @@ def _own_folder(tmp_path, monkeypatch):
             (
                 "OPENAI_",
                 "GROQ_",
+                "ANTHROPIC_",
                 "LANGSMITH_",
                 "LANGCHAIN_",
                 "CARRE_LEDGER",

@@ -34,6 +34,14 @@ def test_the_wheel_holds_every_source_file_and_runs_the_demo():
     assert out.startswith(environment["PYTHONPATH"])
     assert "Expected net value" in out
 
+    Path("host.py").write_text(
+        "from carre.engine import Advisor\n\nname: int = Advisor.load('a').fingerprint\n"
+    )
+    Path("pyrightconfig.json").write_text('{"include": ["host.py"], "extraPaths": ["site"]}')
+    checked = subprocess.run([sys.executable, "-m", "pyright"], capture_output=True, text=True)
+    assert '"str" is not assignable' in checked.stdout
+    assert "1 error" in checked.stdout
+
 
 def test_no_telco_column_is_named_outside_the_catalog(playbook):
     names = [column.name for column in playbook.columns if column.name[0].isupper()]

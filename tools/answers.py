@@ -305,6 +305,7 @@ def _about(desk: Desk, prescription: Prescription, /, **facts: Any) -> Answer:
     who = f"{desk.playbook.noun.capitalize()} {prescription.customer_id}"
     heading = f"{who}: {word_risk(prescription)}."
     known = prescription.model_dump(mode="json", include=_ALWAYS_GIVEN)
+    known["profile"] = desk.advisor.profile(desk.find(prescription.customer_id or "")[1])
     return Answer(**facts | known).add(
         Line(text=heading, kind="heading"),
         *(Line(text=each, kind="warning") for each in prescription.warnings),

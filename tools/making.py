@@ -9,10 +9,11 @@ from langchain_core.tools import BaseTool, StructuredTool, ToolException
 from pydantic import ConfigDict, create_model
 
 from ..catalog import CarreError
-from ..engine.desk import Desk
+from ..engine.desk import Desk, asking_once
 from ..engine.ledger import LedgerError
 from ..engine.tables import UnknownCustomerError
 from .answer import Answer
+from .waiting import off_the_loop
 
 _LOG = logging.getLogger("carre")
 _ARGUMENTS = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
@@ -23,7 +24,8 @@ def make_tool(desk: Desk, answer: Callable[..., Answer], /, **fields: Any) -> Ba
 
     def run(**given: Any) -> tuple[str, dict[str, Any]]:
         try:
-            return answer(desk, **given).result()
+            with asking_once():
+                return answer(desk, **given).result()
         except UnknownCustomerError as error:
             raise ToolException(f"{error} Check the id; do not guess.") from error
         except LedgerError as error:
@@ -32,8 +34,12 @@ def make_tool(desk: Desk, answer: Callable[..., Answer], /, **fields: Any) -> Ba
         except CarreError as error:
             raise ToolException(str(error)) from error
 
+    async def run_async(**given: Any) -> tuple[str, dict[str, Any]]:
+        return await off_the_loop(lambda: run(**given))
+
     return StructuredTool.from_function(
         run,
+        run_async,
         name=answer.__name__,
         description=(getdoc(answer) or "").replace("{noun}", desk.playbook.noun),
         args_schema=create_model(answer.__name__, __config__=_ARGUMENTS, **fields),

@@ -9,7 +9,7 @@ from langchain_core.documents import Document
 from langchain_core.embeddings import Embeddings
 from langchain_core.retrievers import BaseRetriever
 from langchain_core.runnables import run_in_executor
-from pydantic import BeforeValidator, PositiveInt
+from pydantic import BeforeValidator, Field, PositiveInt
 
 from ..catalog import Action, Playbook
 from ..engine.deciding import ActionIndex, embed
@@ -41,6 +41,8 @@ class ActionRetriever(BaseRetriever):
 
     playbook: Annotated[Playbook, BeforeValidator(Playbook.of)]
     k: PositiveInt = 5
+    own_embeddings: Annotated[Embeddings | None, Field(alias="embeddings")] = None
+    """Given as `embeddings=`, in place of the playbook's model."""
 
     @property
     def documents(self) -> list[Document]:
@@ -49,12 +51,16 @@ class ActionRetriever(BaseRetriever):
 
     @property
     def embeddings(self) -> Embeddings:
-        """The playbook's embedding model, ready for a vector store of your own."""
-        return _LocalEmbeddings(self.playbook.retrieval.model)
+        """The embedding model, ready for a vector store of your own."""
+        return self.own_embeddings or _LocalEmbeddings(self.playbook.retrieval.model)
 
     @cached_property
     def _index(self) -> ActionIndex:
-        return ActionIndex(self.playbook)
+        if (own := self.own_embeddings) is None:
+            return ActionIndex(self.playbook)
+        return ActionIndex(
+            self.playbook, own.embed_documents, lambda texts: [*map(own.embed_query, texts)]
+        )
 
     def _get_relevant_documents(
         self,

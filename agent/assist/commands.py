@@ -45,5 +45,4 @@ def _undo(call: Call, desk: Desk, calling: Calling) -> tuple[Call, list[str]]:
     if not call.recorded:
         raise CarreError("Nothing from this call is left to undo.")
     call, entry = calling.undo(call, call.recorded[-1])
-    offer = f" about {desk.playbook.action(entry.action).label}" if entry.action else ""
-    return call, [f"Undone: the last outcome{offer} for {desk.playbook.noun} {entry.customer_id}."]
+    return call, [f"Undone: it is no longer on record that {word_entry(desk.playbook, entry)}."]

@@ -1,64 +1,112 @@
 """Builds the assist agent."""
 
+import os
+from collections.abc import Callable, Sequence
+from os import PathLike
 from typing import Any
 
 from langchain.agents import create_agent
+from langchain.agents.middleware import AgentMiddleware
 from langchain_core.language_models import BaseChatModel
+from langchain_core.tools import BaseTool
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Checkpointer
 
+from ...catalog import CarreError
 from ...engine import Advisor
 from ...engine.desk import CustomerSource
 from ...engine.ledger import Ledger
-from ...prompts import load_prompt
+from ...prompts import Prompt, load_prompt
 from ...tools import RetentionToolkit
-from ..models.setup import create_model
+from ..guard import Guard
+from ..models.client import ModelClient
+from .consulting import Consultant
 from .middleware import KeepCall
 from .own_tools import assistant_tools
 
 Agent = CompiledStateGraph[Any, Any, Any, Any]
+Model = BaseChatModel | ModelClient | str
 
-_MODEL_CALLS_A_TURN = 10
+PATIENCE = 8.0
 
 
 def create_assist_agent(
     advisor: Advisor,
-    frame: CustomerSource,
-    model: BaseChatModel | str | None = None,
+    frame: CustomerSource | None = None,
+    model: Model | None = None,
     ledger: Ledger | None = None,
     checkpointer: Checkpointer = None,
+    *,
+    customers: CustomerSource | None = None,
+    verifier: Model | None = None,
+    prompt: str | PathLike[str] | Prompt = "assist",
+    tools: Sequence[BaseTool | Callable[..., Any]] = (),
+    middleware: Sequence[AgentMiddleware[Any, Any]] = (),
+    context_schema: type | None = None,
+    patience: float = PATIENCE,
 ) -> Agent:
-    """Build the agent that staff chat with during a call.
+    """Build the agent that staff chat with during a call. Its state has the `call`.
 
     Args:
         advisor: Makes the decisions.
-        frame: The customers: a table, or a look-up from an id to a record.
-        model: A chat model that can call tools, or `provider:name`. Its answers are fact-checked,
-            and the built-in reader steps in when it fails. With None, the reader does it all.
-        ledger: Lets outcomes be recorded, under the name in `config["configurable"]["staff"]`.
-        checkpointer: Keeps each `thread_id`'s conversation. Without one, pass the earlier
+        frame: The customers: a table, or a look-up from an id to a record, which may be async.
+        model: A chat model that can call tools, or `provider:name`. With None, or when it fails,
+            the built-in reader reads the message.
+        ledger: Where confirmed outcomes go, under the name that the run's context or its
+            `configurable` gives as `staff`.
+        checkpointer: Keeps each `thread_id`'s call. Without one, pass the `call` or the earlier
             messages back in with each turn.
+        customers: Another name for `frame`.
+        verifier: The model that judges the first one's own words. By default, itself.
+        prompt: The model's instructions: a built-in name, a file, or the text itself.
+        tools: Your own, for the model to call beside carre's.
+        middleware: Your own. It stands between carre's and the model.
+        context_schema: The type of the run's context.
+        patience: The seconds that a turn may wait for models. After a longer wait the reader
+            answers, until the model has been seen to be quick again.
     """
-    toolkit = RetentionToolkit(advisor=advisor, customers=frame, ledger=ledger)
-    return agent_over(
-        toolkit, create_model(model) if isinstance(model, str) else model, checkpointer
-    )
+    source = frame if customers is None else customers
+    if source is None or (frame is not None and customers is not None):
+        raise CarreError("Give the customers once: as the second argument, or as customers=.")
+    toolkit = RetentionToolkit(advisor=advisor, customers=source, ledger=ledger)
+    own = {"tools": tools, "middleware": middleware, "context_schema": context_schema}
+    options = {"verifier": verifier, "prompt": prompt, "patience": patience}
+    return agent_over(toolkit, model, checkpointer=checkpointer, **options, **own)
 
 
 def agent_over(
-    toolkit: RetentionToolkit, model: BaseChatModel | None, checkpointer: Checkpointer = None
+    toolkit: RetentionToolkit,
+    model: Model | None,
+    *,
+    verifier: Model | None = None,
+    prompt: str | PathLike[str] | Prompt = "assist",
+    tools: Sequence[BaseTool | Callable[..., Any]] = (),
+    middleware: Sequence[AgentMiddleware[Any, Any]] = (),
+    patience: float = PATIENCE,
+    **graph: Any,
 ) -> Agent:
     """Build the agent on a toolkit that something else shares."""
-    tools = assistant_tools(toolkit)
-    [instructions] = load_prompt("assist").messages({"noun": toolkit.desk.playbook.noun})
+    playbook, own = toolkit.desk.playbook, assistant_tools(toolkit)
+    client = consultant = None
+    if model is not None:
+        client = ModelClient.of(model)
+        guard = Guard(playbook, ModelClient.of(verifier or client))
+        consultant = Consultant(playbook, client, guard, patience)
     return create_agent(
-        model or _NoModel(),
-        tools,
-        system_prompt=instructions.text,
-        middleware=[KeepCall(toolkit.desk, tools, has_model=model is not None)],
-        checkpointer=checkpointer,
+        client.model if client else _NoModel(),
+        [*own, *tools],
+        system_prompt=_instructions(prompt, playbook.noun),
+        middleware=[KeepCall(toolkit.desk, own, consultant), *middleware],
         name="assist",
+        **graph,
     )
+
+
+def _instructions(prompt: str | PathLike[str] | Prompt, noun: str) -> str:
+    if isinstance(prompt, str) and " " in prompt and not os.path.isfile(prompt):  # noqa: PTH113
+        return prompt
+    messages = load_prompt(prompt, "assist").messages({"noun": noun})
+    return "\n\n".join(message.text for message in messages)
 
 
 class _NoModel(BaseChatModel):

@@ -1,21 +1,7 @@
 """Puts a reply together. Code writes whom it is about, and what is yet to be confirmed."""
 
-from collections.abc import Sequence
-from typing import Any
-
-from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
-
 from ...engine.deciding import Line
 from ...engine.desk import Call, Calling, Desk, word_entry
-
-
-def lines_of(results: Sequence[ToolMessage]) -> list[Line]:
-    """Give what some of carre's tools have for staff, each line once."""
-    lines = []
-    for result in results:
-        own = result.artifact.get("lines", ()) if isinstance(result.artifact, dict) else ()
-        lines += [Line(text=result.text)] if result.status == "error" else [Line(**x) for x in own]
-    return [*dict.fromkeys(lines)]
 
 
 def framed(
@@ -42,14 +28,3 @@ def framed(
     if call.pending:
         lines.append(Line(text="Type confirm to record, or discard.", kind="proposal"))
     return lines
-
-
-def as_message(lines: Sequence[Line], **details: Any) -> AIMessage:
-    """Make a reply whose lines can be had again, by `lines_in`."""
-    kept = {"lines": [line.model_dump() for line in lines], **details}
-    return AIMessage("\n".join(line.text for line in lines), response_metadata=kept)
-
-
-def lines_in(reply: BaseMessage) -> list[Line]:
-    """Give a reply's lines."""
-    return [Line(**line) for line in reply.response_metadata.get("lines", [{"text": reply.text}])]

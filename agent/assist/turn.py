@@ -1,11 +1,12 @@
 """One turn of the chat, from what staff typed to the reply."""
 
 import logging
-from collections.abc import Mapping, Sequence
+import time
+from collections.abc import Mapping
 from typing import Any
 from uuid import uuid4
 
-from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMessage
+from langchain_core.messages import AIMessage
 from langchain_core.tools import BaseTool
 
 from ...catalog import CarreError
@@ -14,12 +15,14 @@ from ...engine.desk import Call, Calling, Desk
 from ...engine.ledger import LedgerError
 from ...engine.tables import id_key
 from ...tools.staff import staff_name
-from ..reader import Reader, typed_ids
+from ..messages import as_message, lines_of, this_turn
+from ..reader import Reader, Step, typed_ids
 from .commands import obey
-from .replies import as_message, framed, lines_of
-from .steps import Step, Steps
+from .replies import framed
+from .steps import Steps
 
 _LOG = logging.getLogger("carre")
+_MAY_BE_REWORDED = {"get_customer", "diagnose", "simulate"}
 _SHOW_THE_OFFER = {"recommend_offers", "explain_offer"}
 
 
@@ -31,12 +34,9 @@ class Turn:
     ) -> None:
         self._desk, self._tools, self._reader = desk, tools, reader
         self._calling = Calling(desk, staff_name())
-        messages: Sequence[BaseMessage] = state["messages"]
-        typed = [at for at, each in enumerate(messages) if isinstance(each, HumanMessage)]
-        self.typed = messages[typed[-1]].text if typed else ""
-        since = messages[typed[-1] + 1 :] if typed else []
-        self.results = [each for each in since if isinstance(each, ToolMessage)]
-        so_far = [each.response_metadata for each in since if isinstance(each, AIMessage)]
+        self.typed, own, self.results = this_turn(state["messages"])
+        so_far = [each.response_metadata for each in own]
+        self.began: float = next((x["began"] for x in so_far if "began" in x), time.time())
         self._notes = [Line(**x) for each in so_far for x in each.get("notes", ())]
         self.call = _call_in(state)
         self._at_first = next((x["at_first"] for x in so_far if "at_first" in x), self._in_hand)
@@ -72,6 +72,31 @@ class Turn:
         self.answered_by = "model"
         return self._take([dict(each) for each in draft.tool_calls], typed_ids(self.typed))
 
+    @property
+    def is_for_code(self) -> bool:
+        """Whether the results so far end the turn: a pitch, a list, a proposal or a refusal."""
+        own = (each for each in self.results if each.name in self._tools)
+        ends_it = any(each.name not in _MAY_BE_REWORDED or each.status == "error" for each in own)
+        return bool(self.results) and (ends_it or self.answered_by == "reader")
+
+    def in_a_models_words(self, text: str) -> AIMessage:
+        """End the turn with checked words, between code's heading and its warnings."""
+        self.answered_by = "model"
+        own = lines_of([each for each in self.results if each.name in self._tools])
+        kept = [each for each in own if each.kind in {"heading", "warning"}]
+        if not kept and self.call.customer_id:
+            warnings = self._desk.advise(self.call.customer_id).warnings
+            kept = [Line(text=each, kind="warning") for each in warnings]
+        return self.reply([*kept, Line(text=f"Model: {text}", kind="model")])
+
+    def without_a_models_words(self, why: str) -> AIMessage:
+        """End the turn with carre's own words for the results, and say why."""
+        self._notes.append(Line(text=f"These are carre's own words, as {why}.", kind="aside"))
+        own = any(each.name in self._tools for each in self.results)
+        return self.reply(
+            None if own else [Line(text=f"{x.name}: {x.text[:500]}") for x in self.results]
+        )
+
     def reply(self, body: list[Line] | None = None) -> AIMessage:
         """End the turn with some lines, or else with the results of carre's tools."""
         own = [each for each in self.results if each.name in self._tools]
@@ -86,6 +111,8 @@ class Turn:
         }
         asides = [each for each in self._notes if each.kind == "aside"]
         notes = [each for each in self._notes if each not in asides]
+        if self.answered_by == "model":
+            asides.insert(0, Line(text="Read by the model.", kind="aside"))
         try:
             lines = framed(notes + lines, self.call, self._desk, self._calling, **options)
         except CarreError as error:
@@ -111,7 +138,12 @@ class Turn:
             return self.reply()
         calls = [{"id": f"call_{uuid4().hex[:24]}", "type": "tool_call"} | x for x in steps.kept]
         notes = [each.model_dump() for each in self._notes]
-        details = {"notes": notes, "at_first": self._at_first, "answered_by": self.answered_by}
+        details = {
+            "notes": notes,
+            "at_first": self._at_first,
+            "began": self.began,
+            "answered_by": self.answered_by,
+        }
         return AIMessage("", tool_calls=calls, response_metadata=details)
 
 

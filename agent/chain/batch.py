@@ -9,8 +9,8 @@ from ...catalog import NO_ACTION
 from ...engine import Advisor, Prescription
 from ...engine.tables import Record
 from ...prompts import load_prompt
+from ..guard import Guard
 from ..models.client import ModelClient
-from ..models.steps import run
 from .explaining import Writer
 
 _QUEUED = 2_000
@@ -23,6 +23,7 @@ class ModelRewriter:
         advisor: The one that prescribed.
         client: The model.
         prompt: A built-in name or a file.
+        verifier: The model that judges each sentence. By default, the writer.
         concurrency: The most calls at once.
         expect: Is told how many explanations a table will need, before the first call.
         progress: Is told of each one that is done.
@@ -34,12 +35,14 @@ class ModelRewriter:
         client: ModelClient,
         prompt: str | PathLike[str] = "explain",
         *,
+        verifier: ModelClient | None = None,
         concurrency: int = 8,
         expect: Callable[[int], object] = int,
         progress: Callable[[int], object] = int,
     ) -> None:
         self._advisor, self._concurrency = advisor, concurrency
-        self._writer = Writer(advisor.playbook, client, load_prompt(prompt, "explain"))
+        guard = Guard(advisor.playbook, verifier or client)
+        self._writer = Writer(advisor.playbook, client, load_prompt(prompt, "explain"), guard)
         self._expect, self._progress = expect, progress
 
     def expect(self, offers: int) -> None:
@@ -50,7 +53,7 @@ class ModelRewriter:
         """Give a prescription in the model's checked words. One with no offer costs no call."""
         if prescription.action == NO_ACTION:
             return prescription
-        return run(self._writer.reword(prescription, self._advisor.profile(record)))
+        return self._writer.reword(prescription, self._advisor.profile(record))
 
     def reword_all(self, cases: Iterable[tuple[Prescription, Record]]) -> Iterator[Prescription]:
         """Do the same for many, several at a time."""

@@ -1,59 +1,52 @@
 """The paper's stage 3-b: a model words the explanation, which is checked before anyone reads it."""
 
-from dataclasses import dataclass
-
 from langchain_core.messages import AIMessage, BaseMessage
 
 from ...catalog import Playbook
-from ...catalog.spelling import join_words, percent
-from ...engine import FactChecker, Prescription
-from ...engine.deciding import EVIDENCE
+from ...catalog.spelling import percent
+from ...engine import Prescription
+from ...engine.deciding import EVIDENCE, word_effect
 from ...prompts import Prompt, load_prompt
+from ..guard import About, Evidence, Guard, Rejection
 from ..models.client import ModelClient
 from ..models.failures import ProviderError
 from ..models.replies import Reply
-from ..models.steps import Steps
-from .variables import Profile, offer_in_words, profile_in_words, reason_in_words
+from ..variables import Profile, offer_in_words, profile_in_words, reason_in_words
 
 _LONGEST_DRAFT = 1_200
 _MOST_BREAKS = 4
 
 
-@dataclass(frozen=True)
-class Rejection:
-    """Why a draft was turned down."""
-
-    cause: str
-    """For the prescription. It quotes nothing."""
-    problems: list[str]
-    """For the model."""
-
-
 class Writer:
     """Has a model reword prescriptions: one draft, at most one repair, then the built-in words."""
 
-    def __init__(self, playbook: Playbook, client: ModelClient, prompt: Prompt) -> None:
+    def __init__(
+        self, playbook: Playbook, client: ModelClient, prompt: Prompt, guard: Guard
+    ) -> None:
         self._playbook, self._client, self._prompt = playbook, client, prompt
-        self._repair, self._checker = load_prompt("repair"), FactChecker(playbook)
+        self._repair, self._guard = load_prompt("repair"), guard
 
-    def reword(self, prescription: Prescription, profile: Profile) -> Steps[Prescription]:
+    def reword(self, prescription: Prescription, profile: Profile) -> Prescription:
         """Give the prescription with the best explanation that passes, and who wrote it."""
         messages, note = self.request(prescription, profile), None
+        evidence = evidence_for(self._playbook, prescription, profile)
         for wording in ("model", "repaired"):
             try:
-                reply = yield from self._client.ask(messages)
+                reply = self._client.ask(messages)
             except ProviderError as error:
                 note = (
                     f"{note} No repair arrived: {error}." if note else f"No draft arrived: {error}."
                 )
                 break
-            rejection = self._review(reply, prescription, profile)
+            rejection = self._review(reply, evidence)
             if rejection is None:
                 text = " ".join(reply.text.split())
                 update = {"explanation": text, "wording": wording, "wording_note": note}
                 return prescription.model_copy(update=update)
             note = f"{note} The repair" if note else "The first draft"
             note += f" {rejection.cause}."
+            if not rejection.problems:
+                break
             faults = "\n".join(f"- {problem}" for problem in rejection.problems)
             repair = self._repair.messages({"problems": faults, "noun": self._playbook.noun})
             messages = [*messages, AIMessage(reply.text[:_LONGEST_DRAFT] or "(nothing)"), *repair]
@@ -63,23 +56,25 @@ class Writer:
         """Build the request for a first draft."""
         return self._prompt.messages(explain_variables(self._playbook, prescription, profile))
 
-    def _review(
-        self, reply: Reply, prescription: Prescription, profile: Profile
-    ) -> Rejection | None:
+    def _review(self, reply: Reply, evidence: Evidence) -> Rejection | None:
         if reply.is_cut or len(reply.text) > _LONGEST_DRAFT:
             return Rejection("was cut short or too long", ["It was too long."])
         if reply.text.count("\n") > _MOST_BREAKS:
             return Rejection("was a list, not a few sentences", ["It was a list. Write sentences."])
-        verdict = self._checker.check(
-            reply.text, customer=profile, action=prescription.action, figures=figures(prescription)
-        )
-        if not verdict.ok:
-            cause = f"failed the fact check with {join_words(verdict.faults)}"
-            return Rejection(cause, verdict.problems)
-        if not verdict.claims:
-            cause = f"said nothing of the {self._playbook.noun} or the offer"
-            return Rejection(cause, [f"It {cause}."])
-        return None
+        return self._guard.review(reply.text, evidence)
+
+
+def evidence_for(playbook: Playbook, prescription: Prescription, profile: Profile) -> Evidence:
+    """Give all that an explanation may rest on: its own offer, and others to compare it with."""
+    risk, known = prescription.risk or 0, explain_variables(playbook, prescription, profile)
+    offers = sorted(prescription.leading_offers, key=lambda each: each != prescription.offer)
+    lines = [known["profile"], f"Risk of leaving: {known['risk']}", f"Pattern: {known['reason']}"]
+    for offer in offers:
+        role = "The offer to make" if offer == prescription.offer else "Also open"
+        effect = word_effect(risk, offer.risk_drop, offer.evidence)
+        lines.append(f"{role}: {offer_in_words(playbook, offer.action)} If accepted: {effect}.")
+    by_offer = {each.action: {"risk": risk, "risk_drop": each.risk_drop} for each in offers}
+    return Evidence([About(profile, by_offer)], "\n".join([*lines, known["fit"]]))
 
 
 def explain_variables(

@@ -22,8 +22,9 @@ from ...engine.deciding import Candidates
 from ...engine.tables import Record, identify
 from ...prompts import Prompt, load_prompt
 from ...tools import ActionRetriever
+from ...tools.waiting import off_the_loop
+from ..guard import Guard
 from ..models.client import ModelClient
-from ..models.steps import Steps, arun, run
 from .explaining import Writer
 from .nodes import Nodes, ReasonInput, SimulateInput, State
 
@@ -101,10 +102,12 @@ def create_prescription_chain(
     reason_by: Literal["rules", "llm"] = "rules",
     reason_prompt: str | PathLike[str] | Prompt = "v3",
     explain_prompt: str | PathLike[str] | Prompt = "explain",
+    verifier: BaseChatModel | ModelClient | str | None = None,
+    verify_prompt: str | PathLike[str] | Prompt = "verify",
 ) -> PrescriptionChain:
     """Build the chain. Code makes every decision, and a model only words the explanation.
 
-    A draft is fact-checked, repaired once if it fails, and then replaced by the built-in
+    A draft goes past the guard, is repaired once if it fails, and then replaced by the built-in
     explanation, as it is when the provider fails. `Prescription.wording` says which happened.
 
     Args:
@@ -117,13 +120,16 @@ def create_prescription_chain(
             call. Its answer is recorded, and the reason delivered is still the rules'.
         reason_prompt: A built-in name or a file.
         explain_prompt: A built-in name or a file.
+        verifier: The model that judges each sentence of a draft. By default, the writer.
+        verify_prompt: A built-in name or a file.
 
     Raises:
         ModelSetupError: From a call, if the provider refuses the key or the model's name.
     """
     if reason_by not in {"rules", "llm"} or (reason_by == "llm" and model is None):
         raise CarreError("reason_by is 'rules' or, when there is a model, 'llm'.")
-    client = model if model is None or isinstance(model, ModelClient) else ModelClient(model)
+    client = None if model is None else ModelClient.of(model)
+    guard = client and Guard(advisor.playbook, ModelClient.of(verifier or client), verify_prompt)
     explaining = load_prompt(explain_prompt, "explain")
     nodes = Nodes(
         advisor,
@@ -131,7 +137,7 @@ def create_prescription_chain(
         shortlists=retriever is not None,
         reasoner=client if reason_by == "llm" else None,
         reason_prompt=load_prompt(reason_prompt, "reason"),
-        writer=client and Writer(advisor.playbook, client, explaining),
+        writer=client and guard and Writer(advisor.playbook, client, explaining, guard),
     )
     if retriever is None and nodes.reasoner:
         depth = candidates or advisor.playbook.retrieval.candidates
@@ -153,16 +159,13 @@ def create_prescription_chain(
     return PrescriptionChain(advisor, graph.compile(checkpointer=False, name="steps"))
 
 
-def _node(steps: Callable[[Any], Steps[Any]], caller: object | None) -> Any:
-    """Make a node that calls its model sync or async, as the graph is called."""
+def _node(work: Callable[[Any], Any], caller: object | None) -> Any:
+    """Make a node that does not hold up an async caller while it waits for its model."""
     if caller is None:
         # With nothing to wait for, a plain function will do, and costs a millisecond less.
-        return lambda state: run(steps(state))
+        return lambda state: work(state)
 
-    def sync(state: Any, config: RunnableConfig) -> Any:
-        return run(steps(state), config)
+    async def asynchronously(state: Any) -> Any:
+        return await off_the_loop(lambda: work(state))
 
-    async def asynchronous(state: Any, config: RunnableConfig) -> Any:
-        return await arun(steps(state), config)
-
-    return RunnableLambda(sync, asynchronous, name=steps.__name__)
+    return RunnableLambda(work, asynchronously, name=work.__name__)

@@ -13,10 +13,9 @@ from ...engine.tables import code_record
 from ...prompts import Prompt
 from ..models.client import ModelClient
 from ..models.failures import ProviderError
-from ..models.steps import Steps
+from ..variables import Profile
 from .explaining import Writer
 from .reasoning import read_reason, reason_request
-from .variables import Profile
 
 
 class ReasonInput(TypedDict):
@@ -71,7 +70,7 @@ class Nodes:
         shortlist = ([*state["documents"]] or "all") if self.shortlists else self.candidates
         return {"decision": self.advisor.decide(state["profile"], state["declined"], shortlist)}
 
-    def reason(self, state: ReasonInput) -> Steps[dict[str, Any]]:
+    def reason(self, state: ReasonInput) -> dict[str, Any]:
         """Apply the rules, and record what a model makes of them if one is asked."""
         playbook, profile, documents = self.advisor.playbook, state["profile"], state["documents"]
         reasoning, answer = self.advisor.reason(profile), None
@@ -79,18 +78,18 @@ class Nodes:
             risk = self.advisor.model.risk(code_record(profile, playbook).customers).item()
             request = reason_request(self.reason_prompt, playbook, profile, risk, documents)
             try:
-                reply = yield from self.reasoner.ask(request)
+                reply = self.reasoner.ask(request)
                 answer = read_reason(reply, playbook, documents, reasoning.reason)
             except ProviderError as error:
                 answer = ModelReason(error=str(error))
         return {"reasoning": reasoning, "model_reason": answer}
 
-    def explain(self, state: State) -> Steps[dict[str, Any]]:
+    def explain(self, state: State) -> dict[str, Any]:
         """Join the reason to the offer, and have a model word them if there is one."""
         prescription = self.advisor.explain(state["profile"], state["reasoning"], state["decision"])
         prescription = prescription.model_copy(update={"model_reason": state["model_reason"]})
         if self.writer and prescription.action != NO_ACTION:
-            prescription = yield from self.writer.reword(prescription, state["profile"])
+            prescription = self.writer.reword(prescription, state["profile"])
         return {"prescription": prescription}
 
     def _action_of(self, document: Document) -> str | None:

@@ -10,7 +10,7 @@ from ...catalog.spelling import percent
 from ...engine.deciding import ModelReason
 from ...prompts import Prompt
 from ..models.replies import Reply
-from .variables import Profile, profile_by_header, rule_variables
+from ..variables import Profile, profile_by_header, rule_variables
 
 
 def reason_request(

@@ -1,43 +1,47 @@
-"""Asks a chat model, with one layer of retries, a deadline, a cache and a count of tokens."""
+"""One chat model, with a deadline, a circuit breaker, a cache and a count of what it used."""
 
+import json
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 from os import PathLike
 from pathlib import Path
-from random import uniform
 from threading import Lock
-from typing import Any
+from typing import Any, TypeVar
 
+from langchain_core.callbacks import UsageMetadataCallbackHandler
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import BaseMessage
+from langchain_core.runnables import RunnableConfig, RunnableLambda
+from langchain_core.runnables.config import get_callback_manager_for_config
+from pydantic import BaseModel
 
-from .failures import LONGEST_WAIT, Failure, ModelSetupError, ProviderError, classify
+from .breaker import CircuitBreaker
+from .failures import ModelSetupError, PassingError, ProviderError, classify
 from .replies import Reply, ReplyCache
 from .setup import create_model
-from .steps import Call, Pause, Steps
+from .waiting import unstreamed, within
+
+_Result = TypeVar("_Result")
 
 _ATTEMPTS = 3
-_FIRST_WAIT = 0.5
-_FAILURES_TO_OPEN = 16
-_OPEN_SECONDS = 30.0
 _DEFAULT_DEADLINE = 60.0
 
 
-@dataclass
+@dataclass(frozen=True)
 class Usage:
     """What a client has done so far. Tokens are those paid for, so cached replies add none."""
 
-    calls: int = 0
-    cached: int = 0
-    failed: int = 0
-    input_tokens: int = 0
-    output_tokens: int = 0
+    calls: int
+    cached: int
+    failed: int
+    input_tokens: int
+    output_tokens: int
 
 
 class ModelClient:
-    """One chat model, shared by many threads or tasks.
+    """One chat model, shared by the chain, the assistant and the judges, on any thread.
 
     After a refused key, a spent quota or many failures in a row, its circuit breaker opens:
     calls fail at once for a while, so that an outage does not cost a timeout for every customer.
@@ -51,12 +55,27 @@ class ModelClient:
         self, model: BaseChatModel | str, *, cache: str | PathLike[str] | None = None
     ) -> None:
         self.model = create_model(model) if isinstance(model, str) else model
-        self.name = str(getattr(self.model, "model_name", type(self.model).__name__))
-        self.usage = Usage()
+        named = (getattr(self.model, each, None) for each in ("model_name", "model"))
+        self.name = next(
+            (each for each in named if isinstance(each, str)), type(self.model).__name__
+        )
         self._cache = None if cache is None else ReplyCache(Path(cache))
-        self._lock = Lock()
-        self._failures, self._open_until = 0, 0.0
-        self._circuit_error: Callable[[], Exception] = Exception
+        self._breaker, self._tokens = CircuitBreaker(), UsageMetadataCallbackHandler()
+        self._counts, self._lock = dict.fromkeys(["calls", "cached", "failed"], 0), Lock()
+
+    @classmethod
+    def of(cls, model: "BaseChatModel | ModelClient | str") -> "ModelClient":
+        """Give a client as it is, or make one."""
+        return model if isinstance(model, ModelClient) else cls(model)
+
+    @property
+    def usage(self) -> Usage:
+        """The calls and tokens so far."""
+        used = self._tokens.usage_metadata.values()
+        tokens = {
+            name: sum(each[name] for each in used) for name in ("input_tokens", "output_tokens")
+        }
+        return Usage(**self._counts, **tokens)
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -65,18 +84,34 @@ class ModelClient:
         bound: dict[str, Any] = {}
         while inner := vars(model).get("bound") or vars(model).get("runnable"):
             model, bound = inner, vars(model).get("kwargs", {}) | bound
-        url = getattr(model, "openai_api_base", None) or getattr(model, "groq_api_base", None)
+        urls = (
+            getattr(model, x, None)
+            for x in ("openai_api_base", "groq_api_base", "anthropic_api_url")
+        )
         own = model.asdict() if isinstance(model, BaseChatModel) else {"type": repr(model)}
-        return {"base_url": url} | own | getattr(model, "_default_params", {}) | bound
+        return (
+            {"base_url": next(filter(None, urls), None)}
+            | own
+            | getattr(model, "_default_params", {})
+            | bound
+        )
 
     def ask(
-        self, messages: Sequence[BaseMessage], *, sample: int = 0, **options: Any
-    ) -> Steps[Reply]:
-        """Get one reply.
+        self,
+        messages: Sequence[BaseMessage],
+        *,
+        schema: type[BaseModel] | None = None,
+        sample: int = 0,
+        seconds: float | None = None,
+        **options: Any,
+    ) -> Reply:
+        """Get one reply. It reaches no stream.
 
         Args:
             messages: The request.
+            schema: Asks for structured output, which comes as JSON in the reply's text.
             sample: Tells apart repeats of one request, which would share a cached reply.
+            seconds: Makes one attempt of at most this long, for someone who is waiting.
             options: Passed to the model, such as `logprobs=True`.
 
         Raises:
@@ -84,10 +119,11 @@ class ModelClient:
             ModelSetupError: If the key or the model's name is wrong.
         """
         if kept := self.recall(messages, sample=sample, **options):
-            self._count(cached=1)
+            self._count("cached")
             return kept
-        reply = yield from self._call(messages, options)
-        self._count(calls=1, input_tokens=reply.input_tokens, output_tokens=reply.output_tokens)
+        start = time.perf_counter()
+        message = self.call(lambda config: self._invoke(messages, schema, config, options), seconds)
+        reply = Reply.of(message, time.perf_counter() - start)
         if self._cache:
             self._cache.put(self._request(messages, sample, options), reply)
         return reply
@@ -98,61 +134,75 @@ class ModelClient:
         """Give the kept reply to a request, if there is one."""
         return self._cache and self._cache.get(self._request(messages, sample, options))
 
+    def call(
+        self, work: Callable[[RunnableConfig], _Result], seconds: float | None = None
+    ) -> _Result:
+        """Do some work that calls the model, with all that `ask` adds but the cache."""
+        # A wrapper may retry or fall back, so it gets more time, and no second layer of retries.
+        is_plain = isinstance(self.model, BaseChatModel)
+        retries_itself = not is_plain or getattr(self.model, "max_retries", 0) != 0
+        timeouts = (
+            getattr(self.model, x, None) for x in ("request_timeout", "default_request_timeout")
+        )
+        own = next(
+            (x for x in timeouts if is_plain and isinstance(x, int | float)), _DEFAULT_DEADLINE
+        )
+        config, not_before = self._config(), [0.0]
+
+        def attempt(_: object) -> _Result:
+            time.sleep(max(not_before[0] - time.monotonic(), 0))
+            try:
+                return within(seconds or own, lambda: work(config), config)
+            except Exception as error:
+                failure = classify(error, self.name)
+            not_before[0] = time.monotonic() + (failure.wait or 0)
+            is_ours = failure.is_generation or not retries_itself
+            raise (PassingError if failure.retry and is_ours else ProviderError)(failure)
+
+        retrying = RunnableLambda(attempt).with_retry(
+            retry_if_exception_type=(PassingError,),
+            stop_after_attempt=1 if seconds else _ATTEMPTS,
+            exponential_jitter_params={"max": 0.5, "jitter": 0.25},
+        )
+        try:
+            with self._breaker.guarding():
+                result = retrying.invoke(None, {"callbacks": []})
+        except (ProviderError, ModelSetupError):
+            self._count("failed")
+            raise
+        self._count("calls")
+        return result
+
+    def _invoke(
+        self,
+        messages: Sequence[BaseMessage],
+        schema: type[BaseModel] | None,
+        config: RunnableConfig,
+        options: dict[str, Any],
+    ) -> BaseMessage:
+        # A model with no structured output is left to follow the prompt.
+        with suppress(NotImplementedError, AttributeError):
+            if schema:
+                form = self.model.with_structured_output(
+                    schema.model_json_schema(), include_raw=True
+                )
+                found: Any = form.invoke(messages, config)
+                parsed, raw = found["parsed"], found["raw"]
+                return raw.model_copy(update={"content": json.dumps(parsed)}) if parsed else raw
+        whole: Any = {"stream": False} if getattr(self.model, "streaming", False) else {}
+        return self.model.invoke(messages, config, **options, **whole)
+
+    def _config(self) -> RunnableConfig:
+        config = unstreamed()
+        callbacks = get_callback_manager_for_config(config).copy()
+        callbacks.add_handler(self._tokens)
+        return {**config, "callbacks": callbacks}
+
     def _request(
         self, messages: Sequence[BaseMessage], sample: int, options: dict[str, Any]
     ) -> Any:
         return [self.settings, [(each.type, each.text) for each in messages], sample, options]
 
-    def _call(self, messages: Sequence[BaseMessage], options: dict[str, Any]) -> Steps[Reply]:
-        # A wrapper may retry or fall back, so it gets more time, and no second layer of retries.
-        is_plain = isinstance(self.model, BaseChatModel)
-        timeout = getattr(self.model, "request_timeout", None) if is_plain else None
-        deadline = timeout if isinstance(timeout, int | float) else _DEFAULT_DEADLINE
-        retries_itself = not is_plain or getattr(self.model, "max_retries", 0) != 0
-        options = options | ({"stream": False} if getattr(self.model, "streaming", False) else {})
-        attempt = 0
-        while True:
-            self._check_circuit()
-            start, attempt = time.perf_counter(), attempt + 1
-            try:
-                message = yield Call(self.model, messages, options, deadline)
-                reply = Reply.of(message, time.perf_counter() - start)
-            except Exception as error:
-                failure = self._classify(error)
-            else:
-                self._failures = 0
-                return reply
-            is_ours = failure.is_generation or not retries_itself
-            if not (failure.retry and is_ours and attempt < _ATTEMPTS):
-                raise self._give_up(failure)
-            backoff = _FIRST_WAIT * 2 ** (attempt - 1) * uniform(0.75, 1.25)
-            yield Pause(backoff if failure.wait is None else failure.wait)
-
-    def _check_circuit(self) -> None:
-        if time.monotonic() < self._open_until:
-            self._count(failed=1)
-            raise self._circuit_error()
-
-    def _open_circuit(self, seconds: float, error: Callable[[], Exception]) -> None:
-        self._circuit_error, self._open_until = error, time.monotonic() + seconds
-
-    def _classify(self, error: Exception) -> Failure:
-        try:
-            return classify(error, self.name)
-        except ModelSetupError as broken:
-            self._open_circuit(_OPEN_SECONDS, partial(ModelSetupError, str(broken)))
-            raise
-
-    def _give_up(self, failure: Failure) -> ProviderError:
+    def _count(self, what: str) -> None:
         with self._lock:
-            self.usage.failed += 1
-            self._failures += 1
-            if failure.spent or self._failures >= _FAILURES_TO_OPEN:
-                seconds = max(failure.wait or 0, LONGEST_WAIT) if failure.spent else _OPEN_SECONDS
-                self._open_circuit(seconds, partial(ProviderError, failure.cause))
-        return ProviderError(failure.cause, refused=failure.refused)
-
-    def _count(self, **amounts: int) -> None:
-        with self._lock:
-            for name, amount in amounts.items():
-                setattr(self.usage, name, getattr(self.usage, name) + amount)
+            self._counts[what] += 1

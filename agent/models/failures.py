@@ -17,18 +17,11 @@ from ...catalog import CarreError
 _BAD_GENERATIONS = {"tool_use_failed", "json_validate_failed"}
 _BAD_MODELS = {"model_not_found", "model_decommissioned"}
 LONGEST_WAIT = 60.0
+_LONGEST_MESSAGE = 300
 
 
 class ModelSetupError(CarreError):
     """A wrong key, model name or URL. No later call could succeed, so a batch stops at once."""
-
-
-class ProviderError(Exception):
-    """A call that gave no usable reply. Its message is carre's own, and quotes no draft."""
-
-    def __init__(self, cause: str, *, refused: bool = False) -> None:
-        super().__init__(cause)
-        self.refused = refused
 
 
 @dataclass(frozen=True)
@@ -45,11 +38,28 @@ class Failure:
     """The provider found fault with the request itself."""
     is_generation: bool = False
     """The model wrote something malformed, which the clients never retry."""
+    is_slow: bool = False
+
+
+class ProviderError(Exception):
+    """A call that gave no usable reply. Its message quotes no draft."""
+
+    def __init__(self, failure: Failure | str) -> None:
+        super().__init__(failure)
+        self.failure = Failure(failure) if isinstance(failure, str) else failure
+
+    def __str__(self) -> str:
+        """Give the cause."""
+        return self.failure.cause
+
+
+class PassingError(ProviderError):
+    """One that is worth another attempt."""
 
 
 def classify(error: BaseException, model_name: str) -> Failure:
     """Name a failure, or raise `ModelSetupError` if it is one of set-up."""
-    status, code = getattr(error, "status_code", None), _code(error)
+    status, code = getattr(error, "status_code", None), _detail(error, "code")
     if code and "content" in code:
         return Failure(f"the provider's content filter refused the request (HTTP {status})")
     if status in {401, 403} or isinstance(
@@ -57,7 +67,7 @@ def classify(error: BaseException, model_name: str) -> Failure:
     ):
         raise ModelSetupError(
             f"The provider refused the key for {model_name} (HTTP {status or 401}). Check "
-            "OPENAI_API_KEY or GROQ_API_KEY or, for a server of your own, CARRE_API_KEY."
+            "its variable, such as OPENAI_API_KEY or, for a server of your own, CARRE_API_KEY."
         ) from None
     if status == 404 or code in _BAD_MODELS or isinstance(error, ModelNotFoundError):
         raise ModelSetupError(
@@ -68,28 +78,40 @@ def classify(error: BaseException, model_name: str) -> Failure:
         return Failure(f"the model's output was malformed ({code})", True, 0, is_generation=True)
     if status == 429:
         wait = _retry_after(error)
-        spent = code == "insufficient_quota" or (wait or 0) > LONGEST_WAIT
+        spent = _is_spent(code) or (wait or 0) > LONGEST_WAIT
         cause = "the quota is spent" if spent else "the provider limited the rate"
         return Failure(f"{cause} (HTTP 429)", not spent, wait, spent)
     if isinstance(status, int):
-        cause = f"the provider answered HTTP {status}"
-        return Failure(cause, status >= 500 or status == 408, refused=status in {400, 422})
+        is_refusal = status in {400, 422}
+        # What is wrong with a request can be mended only by someone who is told.
+        said = f": {message}" if is_refusal and (message := _detail(error, "message")) else ""
+        cause = f"the provider answered HTTP {status}{said[:_LONGEST_MESSAGE].rstrip('.')}"
+        is_passing = status >= 500 or status == 408
+        wait = min(_retry_after(error) or 0, LONGEST_WAIT)
+        return Failure(cause, is_passing, wait, spent=_is_spent(code), refused=is_refusal)
     kind = type(error).__name__
     if "Timeout" in kind:
-        return Failure("the provider did not answer in time")
+        return Failure("the provider did not answer in time", is_slow=True)
     if "Connect" in kind:
         return Failure("the provider could not be reached", retry=True)
     return Failure(f"the call failed ({kind})")
 
 
-def _code(error: BaseException) -> str | None:
+def _is_spent(code: str | None) -> bool:
+    named = code in {"insufficient_quota", "credit_balance_exhausted"}
+    return named or (code or "").endswith("_spend_limit_exceeded")
+
+
+def _detail(error: BaseException, name: str) -> str | None:
     body: Any = getattr(error, "body", None)
     details = body.get("error", body) if isinstance(body, dict) else None
-    code = details.get("code") if isinstance(details, dict) else None
-    return code if isinstance(code, str) else None
+    value = details.get(name) if isinstance(details, dict) else None
+    return " ".join(value.split()) if isinstance(value, str) else None
 
 
 def _retry_after(error: BaseException) -> float | None:
     headers = getattr(getattr(error, "response", None), "headers", {})
-    seconds = headers.get("retry-after", "")
-    return float(seconds) if seconds.replace(".", "", 1).isdecimal() else None
+    for name, per_second in (("retry-after-ms", 1_000), ("retry-after", 1)):
+        if (given := headers.get(name, "")).replace(".", "", 1).isdecimal():
+            return float(given) / per_second
+    return None

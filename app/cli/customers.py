@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 OptionalAdvisor = Annotated[
     Path | None, typer.Option("--advisor", help="The folder that `fit` wrote.")
 ]
+StaffName = Annotated[str | None, typer.Option(help="Your name. Your login, by default.")]
 OptionalCustomers = Annotated[Path | None, typer.Option(help="The table of customers.")]
 
 

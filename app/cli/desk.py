@@ -23,10 +23,11 @@ def chat(
     advisor_folder: served.OptionalAdvisor = None,
     customers: served.OptionalCustomers = None,
     ledger: LedgerUrl = None,
-    staff: Annotated[str | None, typer.Option(help="Your name. Your login, by default.")] = None,
+    staff: served.StaffName = None,
     model: models.Model = None,
+    verifier: models.Verifier = None,
     base_url: models.BaseUrl = None,
-    timeout: models.Timeout = 30,
+    timeout: models.Timeout = 8,
     trace: models.Trace = False,
     sheet: Sheet = None,
     decimal: DecimalMark = None,
@@ -37,14 +38,15 @@ def chat(
     """
     from ...agent.assist.conversation import Conversation
     from ...agent.assist.graph import agent_over
-    from ...agent.assist.replies import lines_in
+    from ...agent.messages import lines_in
     from ...engine.desk import word_entry
     from ..views.chat import reply_view
 
-    client = models.Connection(base_url, timeout, trace).maybe(model)
+    connection = models.Connection(base_url, timeout, trace)
+    client, judge = connection.maybe(model), connection.verifier(verifier, model)
     with working("Starting"):
         toolkit = served.toolkit(advisor_folder, customers, ledger, sheet, decimal)
-        agent = agent_over(toolkit, client and client.model)
+        agent = agent_over(toolkit, client, verifier=judge, patience=timeout)
     conversation = Conversation(agent, staff or getpass.getuser())
     note("Give an id and what they said, such as: ID wants to leave")
     try:
@@ -67,8 +69,9 @@ def serve(
         list[str] | None, typer.Option(metavar="NAME", help="A name to answer to. Repeatable.")
     ] = None,
     model: models.Model = None,
+    verifier: models.Verifier = None,
     base_url: models.BaseUrl = None,
-    timeout: models.Timeout = 30,
+    timeout: models.Timeout = 8,
     trace: models.Trace = False,
     sheet: Sheet = None,
     decimal: DecimalMark = None,
@@ -86,13 +89,15 @@ def serve(
     if given and len(given) < _SHORTEST_TOKEN:
         note("CARRE_TOKEN is short enough to guess. Use 12 characters or more.", "yellow")
     token = given or new_token()
-    client = models.Connection(base_url, timeout, trace).maybe(model)
+    connection = models.Connection(base_url, timeout, trace)
+    client, judge = connection.maybe(model), connection.verifier(verifier, model)
     with working("Starting"):
         toolkit = served.toolkit(advisor_folder, customers, ledger, sheet, decimal)
         # Staff sign in to practise with the tokens that they always use.
         staff = Staff(known) if (known := existing_ledger(ledger)) else None
         hosts = [host, *(allow_host or ())]
-        app = create_app(toolkit, token, client=client, hosts=hosts, staff=staff)
+        asking = {"client": client, "verifier": judge, "patience": timeout}
+        app = create_app(toolkit, token, hosts=hosts, staff=staff, **asking)
         toolkit.desk.warm_up()
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     with socket.create_server((host, port), family=family, backlog=512) as listener:

@@ -1,5 +1,7 @@
 """`carre mcp`."""
 
+import getpass
+
 from . import customers as served
 from .ledger import LedgerUrl, ledger_to_read
 from .models import Trace, set_tracing
@@ -10,12 +12,14 @@ def mcp(
     advisor_folder: served.OptionalAdvisor = None,
     customers: served.OptionalCustomers = None,
     ledger: LedgerUrl = None,
+    staff: served.StaffName = None,
     trace: Trace = False,
     sheet: Sheet = None,
     decimal: DecimalMark = None,
 ) -> None:
     """Serve the retention tools to an MCP client, over standard input and output.
 
+    `carre serve` has the same over HTTP, at /mcp.
     It always follows the ledger, and can record outcomes only when given --ledger.
 
     Example: carre mcp --advisor advisor --customers customers.csv
@@ -37,4 +41,5 @@ def mcp(
         if toolkit.desk.ledger is None and default_ledger().exists():
             toolkit.desk.ledger = ledger_to_read(None, advisor.playbook)
 
-    create_server(toolkit, look_for_a_ledger).run("stdio", show_banner=False)
+    server = create_server(toolkit, look_for_a_ledger, staff=staff or getpass.getuser())
+    server.run("stdio", show_banner=False)

@@ -16,7 +16,15 @@ _PANEL = "Language model"
 
 Model = Annotated[
     str | None,
-    typer.Option(metavar="PROVIDER:NAME", help="openai:NAME or groq:NAME.", rich_help_panel=_PANEL),
+    typer.Option(metavar="PROVIDER:NAME", help="Such as openai:NAME.", rich_help_panel=_PANEL),
+]
+Verifier = Annotated[
+    str | None,
+    typer.Option(
+        metavar="PROVIDER:NAME",
+        help="Judges the model's words. The model, by default.",
+        rich_help_panel=_PANEL,
+    ),
 ]
 BaseUrl = Annotated[
     str | None,
@@ -68,6 +76,14 @@ class Connection:
         require_model(model, self.base_url, "explain")
         set_tracing(self.trace)
         return self.to(model) if model else None
+
+    def verifier(self, name: str | None, model: str | None) -> "ModelClient | None":
+        """Set up a verifier other than the writer, if one is named."""
+        from ...catalog import CarreError
+
+        if name and not model:
+            raise CarreError("--verifier needs --model.")
+        return self.to(name) if name else None
 
     def to(self, model: str) -> "ModelClient":
         """Set a model up."""

@@ -23,6 +23,7 @@ def prescribe(
     as_json: AsJson = False,
     force: Force = False,
     model: models.Model = None,
+    verifier: models.Verifier = None,
     base_url: models.BaseUrl = None,
     prompt: models.ExplainPrompt = "explain",
     timeout: models.Timeout = 30,
@@ -51,7 +52,8 @@ def prescribe(
     advisor = Advisor.load(advisor_folder)
     playbook = advisor.playbook
     known = existing_ledger(ledger)
-    client = models.Connection(base_url, timeout, trace, cache).to(model) if model else None
+    connection = models.Connection(base_url, timeout, trace, cache)
+    client, judge = connection.to(model) if model else None, connection.verifier(verifier, model)
     with Phases() as phases:
         rewriter = None
         if model and client:
@@ -59,13 +61,14 @@ def prescribe(
 
             def expect(offers: int) -> None:
                 phases.pause()
-                models.confirm_calls(offers, model, yes=yes)
+                models.confirm_calls(2 * offers, model, yes=yes)
                 phases.begin("Wording", offers)
 
             rewriter = ModelRewriter(
                 advisor,
                 client,
                 prompt,
+                verifier=judge,
                 concurrency=concurrency,
                 expect=expect,
                 progress=phases.advance,
@@ -89,7 +92,7 @@ def prescribe(
     files.report_ids(found.blank_ids, found.repeated_ids, playbook)
     if client:
         note(f"Wording: {', '.join(f'{count:,} {who}' for who, count in found.wording.items())}.")
-        models.report_usage(client)
+        models.report_usage(*filter(None, [client, judge]))
         if failed := client.usage.failed:
             note(f"{failed:,} calls got no reply. Run the command again to retry them.", "yellow")
     summary = found.totals

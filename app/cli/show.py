@@ -21,6 +21,7 @@ def show(
     ledger: LedgerUrl = None,
     as_json: AsJson = False,
     model: models.Model = None,
+    verifier: models.Verifier = None,
     base_url: models.BaseUrl = None,
     prompt: models.ExplainPrompt = "explain",
     timeout: models.Timeout = 30,
@@ -38,6 +39,8 @@ def show(
     from . import files
 
     models.require_model(model, base_url, prompt)
+    connection = models.Connection(base_url, timeout, trace)
+    judge = connection.verifier(verifier, model)
     advisor = Advisor.load(advisor_folder)
     frame = files.read(customers, advisor.playbook, sheet, decimal)
     desk = Desk(advisor, frame, existing_ledger(ledger))
@@ -46,9 +49,9 @@ def show(
     if model:
         from ...agent import ModelRewriter
 
-        client = models.Connection(base_url, timeout, trace).to(model)
+        rewriter = ModelRewriter(advisor, connection.to(model), prompt, verifier=judge)
         with working("Wording"):
-            prescription = ModelRewriter(advisor, client, prompt).reword(prescription, record)
+            prescription = rewriter.reword(prescription, record)
     announce(desk.ledger, advisor.playbook)
     if as_json:
         result_json(prescription.model_dump())

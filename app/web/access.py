@@ -55,9 +55,9 @@ class User:
         """What they can do to a call."""
         return Calling(self.desk, self.name)
 
-    def seat(self, conversation: str) -> Seat:
+    def seat(self, conversation: str, on_screen: list[str] | None = None) -> Seat:
         """Give one of their calls."""
-        return Seat(self.desk, self.name, conversation)
+        return Seat(self.desk, self.name, conversation, on_screen)
 
 
 def _user(

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Query
 
 from ...agent.assist.conversation import Conversation
-from ...agent.assist.replies import lines_in
-from ...engine.desk import Call, Proposal, Seat
+from ...agent.messages import lines_in
+from ...engine.desk import Call, ConflictError, Proposal, Seat
 from ...engine.ledger import LedgerError
 from .access import SignedIn, User
 from .schemas import (
@@ -60,8 +61,7 @@ def change_call(user: SignedIn, asked: CallChange) -> CallView:
         )
 
     if asked.customer_id is None:
-        seat = user.seat(asked.conversation)
-        seat.release()
+        seat = user.seat(asked.conversation, asked.on_screen)
         return view_of(user, seat.change(lambda call: call.about(None)))
     return _change(user, asked, change)
 
@@ -69,7 +69,7 @@ def change_call(user: SignedIn, asked: CallChange) -> CallView:
 @router.post("/call/next")
 def next_customer(user: SignedIn, asked: NextCustomer) -> CallView:
     """Take the first in the queue whom no colleague has. With nobody left, nobody is in hand."""
-    seat = user.seat(asked.conversation)
+    seat = user.seat(asked.conversation, asked.on_screen)
     customer_id = seat.take_next(asked.order)
     return view_of(user, seat.change(lambda call: user.calling.turn_to(call, customer_id)))
 
@@ -108,7 +108,7 @@ def undo(user: SignedIn, asked: CallUndo) -> CallView:
 @router.post("/chat")
 def chat(user: SignedIn, asked: ChatRequest) -> ChatReply:
     """Answer one message. An outcome that it reports waits in `pending`."""
-    seat, answer = user.seat(asked.conversation), []
+    seat, answer = user.seat(asked.conversation, asked.on_screen), []
 
     def say(call: Call) -> Call:
         call = _as_on_screen(user, call, asked)
@@ -130,8 +130,13 @@ def chat(user: SignedIn, asked: ChatRequest) -> ChatReply:
 
 
 def _change(user: User, asked: InCall, work: Callable[[Call], Call]) -> CallView:
-    seat = user.seat(asked.conversation)
-    call = seat.change(lambda call: user.calling.refresh(work(_as_on_screen(user, call, asked))))
+    seat = user.seat(asked.conversation, asked.on_screen)
+    try:
+        call = seat.change(lambda x: user.calling.refresh(work(_as_on_screen(user, x, asked))))
+    except ConflictError as error:
+        # The refusal tells staff of the row, so asking again overrules it.
+        seat.change(partial(user.calling.has_seen, entry=error.entry))
+        raise
     return _view(user, seat, call, holds=True)
 
 
@@ -142,9 +147,9 @@ def _as_on_screen(user: User, call: Call, asked: InCall) -> Call:
 
 
 def _view(user: User, seat: Seat, call: Call, *, holds: bool) -> CallView:
-    held_by = None
+    if call.customer_id is None:
+        return view_of(user, call)
     # A lease can wait for the next time of asking, and the card must not.
     with suppress(LedgerError):
-        if call.customer_id:
-            held_by = seat.hold(call.customer_id) if holds else seat.taken().get(call.customer_id)
-    return view_of(user, call, held_by)
+        seat.renew(call.customer_id, is_in_hand=holds)
+    return view_of(user, call, seat.taken(call.customer_id).get(call.customer_id))

@@ -66,7 +66,7 @@ def call_list(
 ) -> CallList:
     """List whom to call next, or anyone whose id holds some text."""
     rows, matching = user.desk.call_list(n, order, offset=offset, search=search)
-    taken = user.seat(conversation).taken()
+    taken = {who: lease.staff for who, lease in user.seat(conversation).taken().items()}
     rows = [row | {"held_by": taken.get(row["customer_id"])} for row in rows]
     return CallList(customers=rows, matching=matching)
 

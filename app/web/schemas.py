@@ -4,12 +4,11 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from ...agent.assist.consulting import LONGEST_MESSAGE
 from ...engine import Prescription, WhatIf
 from ...engine.deciding import Driver, Line
 from ...engine.desk import Call, Order, Proposal
 from ...engine.ledger import Entry, Outcome
-
-LONGEST_MESSAGE = 20_000
 
 Name = Annotated[str, Field(min_length=1, max_length=200, pattern=r"^[^\x00]*$")]
 
@@ -80,8 +79,24 @@ class InCall(_Request):
     customer_id: Name | None = Field(None, description="Whose card is on screen.")
     seen: int | None = Field(None, description="The `seen` of the call on screen.")
 
+    @property
+    def on_screen(self) -> list[str] | None:
+        """The card that staff are looking at, if the request says."""
+        return [self.customer_id] if self.customer_id else None
 
-class CallChange(InCall):
+
+class _Moving(_Request):
+    leaving: Name | None = Field(
+        None, description="Whose card was on screen until now. By default, the call's person."
+    )
+
+    @property
+    def on_screen(self) -> list[str] | None:
+        """The cards that are being left, if the request says."""
+        return [*filter(None, [self.leaving])] if "leaving" in self.model_fields_set else None
+
+
+class CallChange(_Moving, InCall):
     """What staff have set. With no `customer_id`, the call ends."""
 
     offer: Name | None = None
@@ -89,7 +104,7 @@ class CallChange(InCall):
     asked_to_leave: bool = False
 
 
-class NextCustomer(_Request):
+class NextCustomer(_Moving):
     """A request for someone to call."""
 
     conversation: Name = "main"
@@ -141,7 +156,9 @@ class CallView(BaseModel):
     history: dict[int, str] = {}
     """Each row of the card's history in words."""
     held_by: str | None = None
-    """A colleague who has this customer in hand."""
+    """A colleague who keeps this customer out of the queue."""
+    held_because: str | None = None
+    """The same in words."""
     note: str | None = None
     """The call in a few lines, for a CRM."""
 

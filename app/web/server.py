@@ -11,12 +11,13 @@ from fastapi.responses import FileResponse, JSONResponse, RedirectResponse
 from fastapi.staticfiles import StaticFiles
 
 from ...agent import ModelClient, ModelRewriter
-from ...agent.assist.graph import agent_over
+from ...agent.assist.graph import PATIENCE, agent_over
 from ...catalog import CarreError
 from ...engine.desk import ConflictError
 from ...engine.ledger import LedgerError, Staff
 from ...engine.tables import UnknownCustomerError
 from ...tools import RetentionToolkit
+from ..mcp_server import create_server
 from . import access, call_routes, routes
 from .guard import Guard
 
@@ -29,6 +30,8 @@ def create_app(
     token: str,
     *,
     client: ModelClient | None = None,
+    verifier: ModelClient | None = None,
+    patience: float = PATIENCE,
     hosts: Collection[str] = (),
     staff: Staff | None = None,
 ) -> FastAPI:
@@ -38,17 +41,30 @@ def create_app(
         toolkit: With a table of customers and a ledger.
         token: The shared token. Tokens of single members of staff are in the ledger's database.
         client: A model for the wording and the chat.
+        verifier: The model that judges its words. By default, itself.
+        patience: The seconds that a turn of the chat may wait for them.
         hosts: Host names to answer to, besides loopback.
         staff: Who has a token, if that is kept in another ledger.
     """
     if toolkit.ledger is None or not token:
         raise CarreError("The server needs a ledger and a token.")
-    rewriter = client and ModelRewriter(toolkit.advisor, client)
+    rewriter = client and ModelRewriter(toolkit.advisor, client, verifier=verifier)
     staff = staff or Staff(toolkit.ledger)
-    agent = agent_over(toolkit, client and client.model)
+    agent = agent_over(toolkit, client, verifier=verifier, patience=patience)
+    service = access.Service(toolkit.desk, agent, rewriter, staff, token)
+    mcp = create_server(toolkit, identify=service.identify).http_app(
+        "/mcp", json_response=True, stateless_http=True
+    )
     # The interactive docs are off, since they would load scripts from another site.
-    app = FastAPI(title="carre", version=version("carre"), docs_url=None, redoc_url=None)
-    app.state.service = access.Service(toolkit.desk, agent, rewriter, staff, token)
+    app = FastAPI(
+        title="carre",
+        version=version("carre"),
+        docs_url=None,
+        redoc_url=None,
+        lifespan=mcp.lifespan,
+    )
+    app.state.service = service
+    app.add_route("/mcp", mcp, include_in_schema=False)  # pyright: ignore[reportArgumentType]
     app.add_middleware(Guard, hosts=hosts)
     for module in (access, routes, call_routes):
         app.include_router(module.router)

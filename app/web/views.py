@@ -4,10 +4,16 @@ from datetime import UTC, datetime, timedelta
 
 from ...engine import Prescription
 from ...engine.desk import Call, Desk, concern_lines, word_entry, word_outcome, wrap_up_note
+from ...engine.ledger import Lease
 from .access import User
 from .schemas import CallView, Card, Waiting
 
 _ONE_CALL = timedelta(hours=12)
+_HELD_BECAUSE = {
+    "in_hand": "has them in hand now",
+    "proposal": "has them in hand, with an outcome yet to be confirmed",
+    "concern": "heard a concern from them that stops all selling",
+}
 
 
 def card_of(desk: Desk, prescription: Prescription) -> Card:
@@ -25,7 +31,7 @@ def card_of(desk: Desk, prescription: Prescription) -> Card:
     )
 
 
-def view_of(user: User, call: Call, held_by: str | None = None) -> CallView:
+def view_of(user: User, call: Call, lease: Lease | None = None) -> CallView:
     """Give all that the console shows of a call."""
     desk, playbook = user.desk, user.desk.playbook
     pending = [Waiting(proposal=each, text=word_entry(playbook, each)) for each in call.pending]
@@ -42,6 +48,7 @@ def view_of(user: User, call: Call, held_by: str | None = None) -> CallView:
         is_worth_sending=best.offer is not None,
         concern=concern_lines(playbook, concern, spoken) if concern else [],
         history={each.id: word_outcome(playbook, each) for each in card.history},
-        held_by=held_by,
+        held_by=lease and lease.staff,
+        held_because=lease and f"{lease.staff} {_HELD_BECAUSE[lease.cause]}.",
         note=wrap_up_note(playbook, call, today, user.name),
     )

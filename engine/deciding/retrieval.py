@@ -1,8 +1,8 @@
 """Finds the actions whose documents are nearest in meaning to a query."""
 
 import math
-from collections.abc import Collection, Sequence
-from functools import cached_property
+from collections.abc import Callable, Collection, Sequence
+from functools import cached_property, partial
 from threading import Lock
 from typing import Any
 
@@ -14,6 +14,9 @@ from ...catalog.templates import fill, places
 from ..tables import Customers, Mask, distinct_rows, size_of
 from .embedding import embed
 
+Embed = Callable[[list[str]], Any]
+"""Gives a vector for each text."""
+
 _MOST_REMEMBERED = 50_000
 # More than two similarities can differ by.
 _AHEAD = 3
@@ -22,8 +25,12 @@ _AHEAD = 3
 class ActionIndex:
     """A playbook's action documents in a FAISS inner-product index, built on first use."""
 
-    def __init__(self, playbook: Playbook) -> None:
+    def __init__(
+        self, playbook: Playbook, of_documents: Embed | None = None, of_queries: Embed | None = None
+    ) -> None:
         self.playbook = playbook
+        local = partial(embed, model=playbook.retrieval.model)
+        self._of_documents, self._of_queries = of_documents or local, of_queries or local
         self._vectors: dict[str, NDArray[np.float32]] = {}
         self._lock = Lock()
 
@@ -110,7 +117,7 @@ class ActionIndex:
     def _documents(self) -> NDArray[np.float32]:
         """A vector for each action."""
         documents = [action.document for action in self.playbook.actions]
-        return embed(documents, self.playbook.retrieval.model)
+        return _unit(self._of_documents(documents))
 
     @cached_property
     def _index(self) -> Any:
@@ -124,8 +131,13 @@ class ActionIndex:
         if len(self._vectors) > _MOST_REMEMBERED:
             self._vectors.clear()
         if new := [query for query in dict.fromkeys(queries) if query not in self._vectors]:
-            self._vectors.update(zip(new, embed(new, self.playbook.retrieval.model), strict=True))
+            self._vectors.update(zip(new, _unit(self._of_queries(new)), strict=True))
         return np.array([self._vectors[query] for query in queries])
+
+
+def _unit(vectors: Any) -> NDArray[np.float32]:
+    rows = np.asarray(vectors, np.float32)
+    return rows / np.linalg.norm(rows, axis=1, keepdims=True).clip(min=1e-12)
 
 
 def _coarsen(column: Column, values: NDArray[Any]) -> NDArray[Any]:

@@ -63,9 +63,10 @@ class Stages:
         action = self.playbook.action(action_id)
         position = self.playbook.position(action_id)
         if not decision.simulation.eligible.item(position):
-            rule = " and ".join(map(str, action.eligible))
+            rule = " and ".join(x.in_words(self.playbook.column(x.column)) for x in action.eligible)
             raise CarreError(
-                f"The {self.playbook.noun} is not eligible for {action.id}: it needs {rule}."
+                f"The {self.playbook.noun} is not eligible for {action.label} ({action.id}), "
+                f"which is for those whose {rule}."
             )
         return decision if decision.action.item() == position else decision.insisting_on(position)
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from .call_list import Order
 from .desk import CustomerSource, Desk
+from .hosts import CALLERS_LOOP, asking_once
 from .pitch import Pitch
 
 if TYPE_CHECKING:
@@ -24,6 +25,7 @@ _ON_FIRST_USE = {
 }
 
 __all__ = [
+    "CALLERS_LOOP",
     "Call",
     "Calling",
     "ConflictError",
@@ -34,6 +36,7 @@ __all__ = [
     "Proposal",
     "Results",
     "Seat",
+    "asking_once",
     "concern_lines",
     "tally_calls",
     "word_entry",

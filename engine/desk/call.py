@@ -28,6 +28,8 @@ class Caller(BaseModel, frozen=True):
     asked_to_leave: bool = False
     seen: int = 0
     """The last row of the ledger about them that staff have been shown."""
+    seen_at_proposal: int = 0
+    """The same when the waiting proposals were made. A later row may have escaped notice."""
 
 
 class Call(Caller, frozen=True):

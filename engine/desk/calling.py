@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 
 from ...catalog import CarreError
-from ..ledger import OF_AN_OFFER, OF_CONSENT, Entry
+from ..ledger import OF_AN_OFFER, OF_CONSENT, OUTCOMES, Entry
 from .call import Call, Proposal
 from .desk import Desk
 from .pitch import Pitch
@@ -33,7 +33,10 @@ class Calling:
         known_as = None if customer_id is None else self._desk.find(customer_id)[0]
         if known_as == call.customer_id or known_as is None:
             return call.about(known_as)
-        return self.refresh(self.settle(call.about(known_as)))
+        turned = call.about(known_as)
+        if known_as not in call.earlier:
+            turned = turned.changed(concern=self._concern_on_hold(known_as))
+        return self.refresh(self.settle(turned))
 
     def refresh(self, call: Call) -> Call:
         """Take in what others have recorded, which staff are about to be shown."""
@@ -90,6 +93,8 @@ class Calling:
         pending = [each for each in call.pending if not self._corrects(proposal, each)]
         if len(pending) >= _MOST_PENDING:
             raise CarreError(f"{len(pending)} outcomes are waiting. Confirm or discard them first.")
+        if known_as == call.customer_id and not call.proposed(*OUTCOMES):
+            call = call.changed(seen_at_proposal=call.seen)
         return self._after(call.changed(pending=[*pending, proposal]), proposal)
 
     def discard(self, call: Call, dropped: Sequence[Proposal] | None = None) -> Call:
@@ -112,9 +117,7 @@ class Calling:
             raise CarreError("There is no ledger here, so nothing can be recorded.")
         with self._desk.ledger.database.writing():
             entries = [self._record(call.about(each.customer_id), each) for each in confirmed]
-        rest = (
-            each for each in call.pending if not any(self._corrects(x, each) for x in confirmed)
-        )
+        rest = (x for x in call.pending if not any(self._contradicts(new, x) for new in confirmed))
         return call.changed(pending=[*rest]).noting([entry.id for entry in entries]), entries
 
     def record(self, call: Call, proposal: Proposal) -> tuple[Call, Entry]:
@@ -123,7 +126,7 @@ class Calling:
         return self._after(call, proposal), entry
 
     def undo(self, call: Call, entry_id: int) -> tuple[Call, Entry]:
-        """Take a row of the ledger back."""
+        """Take a row of the ledger back, and give that row."""
         if self._desk.ledger is None:
             raise CarreError("There is no ledger here, so nothing can be undone.")
         entry = self._desk.ledger.undo(
@@ -132,12 +135,14 @@ class Calling:
         call = call.changed(recorded=[each for each in call.recorded if each != entry_id])
         if entry.customer_id == call.customer_id:
             call = self.settle(call.changed(offer=entry.action or call.offer))
-        return call, entry
+        history = self._desk.ledger.history(entry.customer_id)
+        return call, next(each for each in history if each.id == entry_id)
 
     def has_seen(self, call: Call, entry: Entry) -> Call:
         """Note that staff have now been told of a colleague's row, so that they may correct it."""
         known_as = self._desk.find(entry.customer_id)[0]
-        told = call.about(known_as).changed(seen=entry.id).about(call.customer_id)
+        told = call.about(known_as).changed(seen=entry.id, seen_at_proposal=entry.id)
+        told = told.about(call.customer_id)
         return self.settle(told.changed(recorded=call.recorded))
 
     def refuse_conflict(self, proposal: Proposal, seen: int) -> None:
@@ -149,7 +154,7 @@ class Calling:
                 is_news
                 and is_other
                 and entry.staff != self._staff
-                and self._corrects(proposal, entry)
+                and self._contradicts(proposal, entry)
             ):
                 said = word_entry(self._playbook, entry)
                 raise ConflictError(
@@ -157,7 +162,8 @@ class Calling:
                 )
 
     def _record(self, call: Call, proposal: Proposal) -> Entry:
-        self.refuse_conflict(proposal, call.seen)
+        is_waiting = proposal in call.pending
+        self.refuse_conflict(proposal, call.seen_at_proposal if is_waiting else call.seen)
         return self._desk.record(
             proposal.customer_id,
             proposal.action,
@@ -178,6 +184,18 @@ class Calling:
         ):
             return call.changed(offer=None)
         return self.settle(call)
+
+    def _concern_on_hold(self, customer_id: str) -> str | None:
+        """Give a concern that stops all selling, if one was heard on an earlier call."""
+        ledger, known = self._desk.ledger, {each.id for each in self._playbook.concerns}
+        leases = ledger.leases.current(self._playbook.business, customer_id) if ledger else []
+        return next((each.concern for each in leases if each.concern in known), None)
+
+    def _contradicts(self, new: Proposal, old: Proposal | Entry) -> bool:
+        """Tell whether one call is unlikely to have ended in both."""
+        is_theirs = isinstance(old, Entry) or old.customer_id == new.customer_id
+        is_won_and_lost = {new.outcome, old.outcome} == {"accepted", "left"}
+        return self._corrects(new, old) or (is_theirs and is_won_and_lost)
 
     def _corrects(self, new: Proposal, old: Proposal | Entry) -> bool:
         """Tell whether both cannot be so. Of a family, only one offer can be accepted."""

@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
-from functools import cached_property
-from inspect import iscoroutinefunction
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -16,13 +15,11 @@ from ..recourse import Recourse
 from ..standing import Register, Standing
 from ..tables import NOBODY, Directory, Ids, Record, UnknownCustomerError, identify, require_headers
 from .call_list import CallList, Order
+from .hosts import LookUp, ask_host
 from .pitch import Pitch, pitch
 
 if TYPE_CHECKING:
     from ..ledger import Entry, Ledger, Outcome
-
-LookUp = Callable[[str], Record | None]
-"""A host's own way from an id to a record. It gives None, or raises KeyError, for no such id."""
 
 CustomerSource = pd.DataFrame | Mapping[str, Record] | LookUp
 
@@ -41,22 +38,16 @@ class Desk:
         if isinstance(customers, pd.DataFrame):
             require_headers(customers.columns, self.playbook.inputs)
             self.directory = Directory(customers.reset_index(drop=True), self.playbook)
-            self._look_up: LookUp = self.directory.find
-        elif isinstance(customers, Mapping):
-            self._look_up = customers.get
-        elif callable(customers) and not iscoroutinefunction(customers):
-            self._look_up = customers
+            self._look_up: Callable[[str], Record | None] = self.directory.find
+        elif isinstance(customers, Mapping) or callable(customers):
+            own = customers.get if isinstance(customers, Mapping) else customers
+            self._look_up = partial(ask_host, own)
         else:
-            raise CarreError(
-                "Give customers as a DataFrame, a mapping or a function that is not async."
-            )
+            raise CarreError("Give customers as a DataFrame, a mapping or a function.")
 
     def find(self, customer_id: str) -> tuple[str, Record]:
         """Give a customer's id as their record spells it, and the record."""
-        try:
-            record = self._look_up(customer_id.strip())
-        except KeyError:
-            record = None
+        record = self._look_up(customer_id.strip())
         if record is None:
             raise UnknownCustomerError(f"No row has the id {quote(customer_id)}.")
         return identify(record, self.playbook)[0] or customer_id.strip(), record

@@ -1,6 +1,6 @@
 """What is true of one customer and one offer: all that a text is checked against."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from numbers import Real
@@ -37,14 +37,15 @@ class Terms:
 
 
 class Facts:
-    """A coded customer, the offer that the text is about, and the figures that it may quote."""
+    """A coded customer, the offers that the text is about, and the figures that it may quote."""
 
     def __init__(
-        self, playbook: Playbook, customer: Customers, action: Action | None, figures: Figures
+        self, playbook: Playbook, customer: Customers, actions: Sequence[Action], figures: Figures
     ) -> None:
         self.playbook, self._customer = playbook, customer
         self.now = {name: values.item() for name, values in customer.items()}
-        self.offer = action and self._terms(action)
+        self._given = [self._terms(action) for action in actions]
+        self.offer = next(iter(self._given), None)
         given = figures.values() if isinstance(figures, Mapping) else figures
         self.figures = [float(figure) for figure in given if isinstance(figure, Real)]
         self.risk = _risks(figures) if isinstance(figures, Mapping) else None
@@ -70,7 +71,7 @@ class Facts:
 
     def offers(self, *, conditional: bool) -> list[Terms]:
         """Give what a clause may put forward: the offer and, after an "if", any that is open."""
-        own = [self.offer] if self.offer and self.offer.eligible else []
+        own = [terms for terms in self._given if terms.eligible]
         return own + [terms for terms in self.catalog if terms.eligible] if conditional else own
 
     def actual(self, name: str) -> str:

@@ -1,5 +1,7 @@
 """The fact check."""
 
+from collections.abc import Sequence
+
 from pydantic import BaseModel, computed_field
 
 from ...catalog import NO_ACTION, Playbook
@@ -15,10 +17,12 @@ from .risks import check_risk
 LONGEST_TEXT = 4_000
 """The most characters that are checked. A longer text fails unread."""
 
-_CHECKS = {
+_OF_VALUES = {
     "a wrong fact or offer": check_levels,
     "an unsupported number": check_amounts,
     "a wrong level of risk": check_risk,
+}
+_OF_MEANING = {
     "an unsupported promise": check_promises,
     "a false claim that the offer answers the reason": check_fit,
 }
@@ -58,30 +62,33 @@ class FactChecker:
         text: str,
         *,
         customer: Record,
-        action: str | None = None,
+        action: str | Sequence[str] | None = None,
         figures: Figures | None = None,
+        values_only: bool = False,
     ) -> Verdict:
         """Check a text.
 
         Args:
             text: What is to be shown or said.
             customer: The customer's row.
-            action: The id of the offer that the text is about. With None or `NONE`, it may
-                offer nothing.
+            action: The id of the offer that the text is about, or several. With None or `NONE`,
+                it may offer nothing.
             figures: Computed numbers that it may quote, as a list or by name. One from 0 to 1
                 may be quoted as a percentage. Those named `risk` and `risk_drop` or `risk_after`
                 are held to those roles.
+            values_only: Checks only figures and stated values, for a verifier to judge the rest.
         """
         if len(text) > LONGEST_TEXT:
             problem = f"The text is over {LONGEST_TEXT:,} characters"
             return Verdict(problems=[problem], faults=["too much text"], claims=0)
-        offer = None if action in {None, NO_ACTION} else self.playbook.action(action or "")
+        named = [action] if isinstance(action, str) else action or ()
+        offers = [self.playbook.action(each) for each in named if each != NO_ACTION]
         coded = code_record(customer, self.playbook).customers
-        case = Facts(self.playbook, coded, offer, () if figures is None else figures)
+        case = Facts(self.playbook, coded, offers, () if figures is None else figures)
         findings = [
             (fault, finding.problem)
             for clause in self._parse(text)
-            for fault, check in _CHECKS.items()
+            for fault, check in (_OF_VALUES if values_only else _OF_VALUES | _OF_MEANING).items()
             for finding in check(clause, case)
         ]
         found = {problem: fault for fault, problem in findings if problem}

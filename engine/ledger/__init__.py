@@ -7,10 +7,11 @@ from .entries import Entry, standing_entries
 from .importing import import_outcomes, read_outcome_file
 from .ledger import Ledger, check_outcome
 from .schema import OF_AN_OFFER, OF_CONSENT, OUTCOMES, Businesses, Outcome
-from .shared import Lease
+from .shared import CALLS_ARE_KEPT, Lease
 from .staff import Staff, new_token
 
 __all__ = [
+    "CALLS_ARE_KEPT",
     "OF_AN_OFFER",
     "OF_CONSENT",
     "OUTCOMES",

@@ -95,12 +95,13 @@ calls = sql.Table(
 leases = sql.Table(
     "carre_leases",
     metadata,
+    sql.Column("business", sql.Text, primary_key=True),
+    sql.Column("customer_id", sql.Text, primary_key=True),
     sql.Column("holder", sql.Text, primary_key=True),
-    sql.Column("business", sql.Text, nullable=False),
-    sql.Column("customer_id", sql.Text, nullable=False),
     sql.Column("staff", sql.Text, nullable=False),
     sql.Column("until", sql.DateTime(timezone=True), nullable=False),
-    sql.UniqueConstraint("business", "customer_id"),
+    sql.Column("cause", sql.Text, nullable=False),
+    sql.Column("concern", sql.Text),
 )
 
 _REFUSAL = "The ledger is append-only"

@@ -11,7 +11,6 @@ from langchain_core.messages import BaseMessage
 from ...agent import ModelClient, ModelSetupError
 from ...agent.models.failures import ProviderError
 from ...agent.models.replies import Reply
-from ...agent.models.steps import run
 from ...catalog.sample import is_synthetic
 from ...prompts import Prompt
 from ..report import Findings
@@ -31,7 +30,7 @@ class Transcript:
         request = "\n\n".join(f"[{message.type}]\n{message.text}" for message in messages)
         sent = Exchange(purpose=purpose, model=client.name, request=request)
         try:
-            reply = run(client.ask(messages, **options))
+            reply = client.ask(messages, **options)
         except ProviderError as error:
             self.exchanges.append(sent.model_copy(update={"error": str(error)}))
             raise

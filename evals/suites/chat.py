@@ -63,7 +63,7 @@ class ChatSuite:
     ) -> None:
         self._ledger = Ledger("sqlite://")
         toolkit = RetentionToolkit(advisor=advisor, customers=frame, ledger=self._ledger)
-        self._agent = agent_over(toolkit, client and client.model)
+        self._agent = agent_over(toolkit, client)
         self._tools = {None, *(tool.name for tool in toolkit.get_tools())}
         self.cases = cases
         self.settings = {"model": client or "built-in reader", "advisor": advisor.fingerprint}

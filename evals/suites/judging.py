@@ -90,7 +90,7 @@ class Judge:
             try:
                 return transcript.ask(purpose, self.client, messages, **_LOGPROBS)
             except ProviderError as error:
-                if not error.refused:
+                if not error.failure.refused:
                     raise
                 reply = transcript.ask(purpose, self.client, messages)
                 self._has_logprobs = False

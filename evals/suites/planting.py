@@ -2,7 +2,7 @@
 
 from random import Random
 
-from ...agent.chain.variables import Profile
+from ...agent.variables import Profile
 from ...catalog import Category, Playbook
 
 

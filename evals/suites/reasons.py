@@ -6,8 +6,8 @@ from typing import Any, Literal
 
 from ...agent import ModelClient
 from ...agent.chain.reasoning import read_reason, reason_request
-from ...agent.chain.variables import Profile
 from ...agent.models.failures import ProviderError
+from ...agent.variables import Profile
 from ...engine import Advisor
 from ...engine.deciding import ModelReason
 from ...prompts import Prompt

@@ -4,7 +4,6 @@ from provider import Says
 
 from carre.agent import ModelClient, ModelSetupError, create_model
 from carre.agent.models.failures import ProviderError
-from carre.agent.models.steps import run
 
 
 @pytest.mark.parametrize("client", ["openai", "groq"])
@@ -59,7 +58,7 @@ def test_a_wrong_setting_is_named_before_any_call(spec, options, message):
 def test_the_cache_keeps_samples_and_models_apart_and_no_failure(provider, tmp_path, kind):
     def ask(text="Hi", sample=0, **settings):
         client = ModelClient(provider.model(kind, **settings), cache=tmp_path / "replies")
-        return run(client.ask([HumanMessage(text)], sample=sample)).text
+        return client.ask([HumanMessage(text)], sample=sample).text
 
     provider.says(Says(status=400), Says("cut", finish="length"), "3", "4", "5", "6")
     with pytest.raises(ProviderError):
@@ -72,8 +71,40 @@ def test_the_cache_keeps_samples_and_models_apart_and_no_failure(provider, tmp_p
 
 def test_a_wrapped_model_keeps_its_own_settings_and_its_fallback(provider, tmp_path):
     def ask(model):
-        return run(ModelClient(model, cache=tmp_path).ask([HumanMessage("Hi")])).text
+        return ModelClient(model, cache=tmp_path).ask([HumanMessage("Hi")]).text
 
     provider.says("a", "b", Says(stall=5), "backup")
     assert [ask(provider.model().bind(seed=seed)) for seed in (1, 2, 1)] == ["a", "b", "a"]
     assert ask(provider.model(timeout=0.5).with_fallbacks([provider.model()])) == "backup"
+
+
+def test_no_real_key_goes_to_a_custom_anthropic_server(provider, monkeypatch):
+    for name in ["API_KEY", "AUTH_TOKEN"]:
+        monkeypatch.setenv(f"ANTHROPIC_{name}", "real-secret")
+    provider.model("anthropic").invoke("Hello")
+    assert provider.paths == ["/v1/messages"]
+    assert "real-secret" not in str(provider.headers)
+
+
+def test_settings_follow_the_models_profile(provider):
+    create_model("openai:gpt-6-astra", base_url=provider.url).invoke("Hello")
+    assert provider.requests[0]["reasoning_effort"] == "low"
+    assert "temperature" not in provider.requests[0]
+    with pytest.raises(ModelSetupError, match="langchain-ollama"):
+        create_model("ollama:any")
+
+
+@pytest.mark.parametrize("kind", ["openai", "groq", "anthropic"])
+def test_a_client_gives_the_providers_message_waits_and_recovers(provider, kind):
+    client, asked = ModelClient(provider.model(kind)), [HumanMessage("Hi")]
+    busy = Says(status=503, headers={"Retry-After": 1.5})
+    provider.says(
+        Says(status=400, message="Unknown parameter: seed"), Says(status=401), busy, "Hello"
+    )
+    with pytest.raises(ProviderError, match="Unknown parameter: seed"):
+        client.ask(asked)
+    client = ModelClient(client.model)
+    with pytest.raises(ModelSetupError):
+        client.ask(asked)
+    assert client.ask(asked).seconds >= 1.5
+    assert (client.usage.calls, client.usage.failed, client.usage.input_tokens) == (1, 1, 100)

@@ -193,6 +193,54 @@ def test_the_queue_hands_each_customer_out_once(advisor, customers, ledger_url, 
     ] * 2
 
 
+@pytest.fixture
+def staff(client, ledger):
+    """Post as `a` or `b`, and give the answer."""
+    tokens = {name: bearer(Staff(ledger).add(name)) for name in "ab"}
+    return lambda name, path, **body: client.post(f"/api/{path}", json=body, headers=tokens[name])
+
+
+def handed(staff, name, **body):
+    return staff(name, "call/next", **body).json()["call"]["customer_id"]
+
+
+def test_a_customer_stays_out_of_the_queue_while_a_card_or_a_proposal_is_open(staff):
+    first = handed(staff, "a")
+    staff("a", "call", customer_id="SYNTHETIC-1", leaving=None)
+    second = handed(staff, "b")
+    assert second != first
+    pending = staff("b", "chat", message="never call her again").json()["pending"]
+    handed(staff, "b", leaving=second)
+    assert handed(staff, "a", leaving=first) != second
+    assert handed(staff, "b") == first
+    card = staff("a", "call", customer_id=second).json()
+    assert "yet to be confirmed" in card["held_because"]
+    staff("b", "call/discard", proposals=pending)
+    assert staff("a", "call", customer_id=second).json()["held_by"] is None
+
+
+def test_a_concern_that_stops_selling_outlasts_the_call(staff):
+    bereaved = handed(staff, "a")
+    staff("a", "chat", message="her husband died last week")
+    staff("a", "call")
+    assert handed(staff, "b") != bereaved
+    call = staff("b", "call", customer_id=bereaved).json()["call"]
+    assert (call["concern"], call["offer"]) == ("BEREAVEMENT", None)
+
+
+@pytest.mark.parametrize("click", [{"outcome": "left"}, OUTCOME])
+def test_a_proposal_meets_what_a_colleague_recorded_after_it(staff, ledger, click):
+    pending = staff("a", "chat", message=f"{ID} accepted tech support").json()["pending"]
+    staff("b", "call/outcomes", **click | {"customer_id": ID})
+    seen = staff("a", "call", customer_id=ID).json()["call"]["seen"]
+    asked = {"customer_id": ID, "seen": seen, "proposals": pending}
+    assert [staff("a", "call/confirm", **asked).status_code for _ in range(2)] == [409, 200]
+    assert [each.staff for each in ledger.history(ID)] == ["b", "a"]
+    assert (
+        f"record that customer {ID} accepted" in staff("a", "chat", message="undo").json()["reply"]
+    )
+
+
 def test_a_slow_turn_does_not_turn_the_call_back(advisor, customers, ledger):
     desk = Desk(advisor, customers, ledger)
     seat, calling = Seat(desk, "a", "main"), Calling(desk, "a")

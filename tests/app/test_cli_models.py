@@ -31,7 +31,7 @@ def test_a_batch_is_concurrent_counted_and_cached(carre, provider, few, customer
     provider.says(truthful)
     ran = carre(*PRESCRIBE, *provider.options, "--concurrency", 3)
     assert 1 < provider.busiest <= 3
-    assert f"{few} calls, {few * 100:,} tokens in" in ran.err
+    assert f"{2 * few} calls, {few * 200:,} tokens in" in ran.err
     table = pd.read_csv("out.csv").assign(charge=customers["MonthlyCharges"])
     offered = table[table["action"] != "NONE"]
     assert [*offered["explanation"]] == [f"They pay ${x:.2f} a month." for x in offered["charge"]]

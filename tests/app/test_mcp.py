@@ -1,10 +1,14 @@
 import os
 import sys
 
+import httpx
+import jsonschema
+import pytest
 from fastmcp import Client
 from fastmcp.client.transports import StdioTransport
 
 from carre.engine import Ledger
+from carre.engine.ledger import Staff
 from carre.tools import RetentionToolkit
 
 
@@ -42,3 +46,22 @@ async def test_it_follows_a_ledger_that_it_was_not_given(files, tmp_path):
         found = await client.call_tool("get_customer", {"customer_id": first})
         assert found.structured_content["held_back"] == "opted_out"
         assert "record_outcome" not in {tool.name for tool in await client.list_tools()}
+
+
+@pytest.mark.downloads
+async def test_over_http_with_a_staff_token_and_output_schemas(serve):
+    address, one = serve()[1].partition("?")[0] + "mcp", {"customer_id": "0042-ABCDE"}
+    assert httpx.post(address, json={}).status_code == 401
+    arguments = {
+        "search_offers": {"query": "slow wifi"},
+        "simulate": one | {"action": "A_TECH_SUPPORT"},
+        "list_at_risk": {},
+        "record_outcome": one | {"outcome": "opted_out"},
+    }
+    async with Client(address, auth=Staff(Ledger()).add("agent-7")) as client:
+        for tool in await client.list_tools():
+            result = await client.call_tool(tool.name, arguments.get(tool.name, one))
+            jsonschema.validate(result.structured_content, tool.output_schema)
+        found = await client.call_tool("get_customer", one)
+    assert "never call them first" in found.structured_content["warnings"][0]
+    assert Ledger().export()["staff"].tolist() == ["agent-7"]

@@ -73,7 +73,7 @@ def test_the_database_refuses_to_change_a_row(desk, change):
 
 def test_an_ineligible_offer_is_refused(advisor, record, ledger_url):
     desk = Desk(advisor, {ID: record | {"TechSupport": "Yes"}}, Ledger(ledger_url))
-    with pytest.raises(CarreError, match="not eligible for A_TECH_SUPPORT"):
+    with pytest.raises(CarreError, match="not eligible for the tech support add-on"):
         desk.record(ID, "A_TECH_SUPPORT", "accepted", staff="a")
     assert desk.ledger.export().empty
 

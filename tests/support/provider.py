@@ -1,6 +1,7 @@
-"""A chat-completions server on loopback that says what a test tells it to."""
+"""A server on loopback that says what a test tells it to, as OpenAI, Groq or Anthropic would."""
 
 import json
+import re
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Event, Lock, Thread
@@ -18,6 +19,7 @@ class Says:
     finish: str = "stop"
     status: int = 200
     code: str | None = None
+    message: str = "no"
     headers: dict = field(default_factory=dict)
     stall: float = 0
     raw: bytes | None = None
@@ -25,11 +27,13 @@ class Says:
     calls: list = field(default_factory=list)
     """Tool calls, as pairs of a name and its arguments."""
 
-    def body(self, request):
+    def body(self, request, is_anthropic=False):
         if self.raw is not None:
             return self.raw
         if self.status != 200:
-            return json.dumps({"error": {"message": "no", "code": self.code}}).encode()
+            return json.dumps({"error": {"message": self.message, "code": self.code}}).encode()
+        if is_anthropic:
+            return self._anthropic_body(request)
         message = {"role": "assistant", "content": self.text}
         for at, (name, arguments) in enumerate(self.calls):
             written = arguments if isinstance(arguments, str) else json.dumps(arguments)
@@ -47,12 +51,24 @@ class Says:
         }
         return json.dumps(reply).encode()
 
+    def _anthropic_body(self, request):
+        content = [{"type": "text", "text": self.text}] if self.text else []
+        for at, (name, arguments) in enumerate(self.calls):
+            call_id = f"c{len(request['messages'])}-{at}"
+            content.append({"type": "tool_use", "id": call_id, "name": name, "input": arguments})
+        reply = {"id": "1", "type": "message", "role": "assistant", "model": request["model"]}
+        reply |= {"content": content, "stop_reason": "tool_use" if self.calls else "end_turn"}
+        return json.dumps(reply | {"usage": {"input_tokens": 100, "output_tokens": 10}}).encode()
+
 
 class Provider:
     Says = Says
 
     def __init__(self):
         self.requests, self.headers, self.paths = [], [], []
+        self.verifications, self._written = [], []
+        self.supports = self.has_written
+        """Judges a sentence for a verifier, or gives the `Says` to answer it with."""
         self.busiest = self._busy = 0
         self._script, self._lock, self._closing = [""], Lock(), Event()
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), self._handler())
@@ -63,6 +79,20 @@ class Provider:
     def says(self, *script):
         """Answer with each item in turn, and the last from then on. A function gets the prompt."""
         self._script = list(script)
+
+    def has_written(self, sentence):
+        """Tell the writer's sentences from planted ones."""
+        return any(sentence in text for text in self._written)
+
+    def _verify(self, request, numbered):
+        self.verifications.append(request)
+        judged = {int(number): self.supports(text) for number, text in numbered}
+        if other := next((each for each in judged.values() if isinstance(each, Says)), None):
+            return other
+        found = {"verdicts": [{"sentence": n, "supported": each} for n, each in judged.items()]}
+        return (
+            Says(calls=[("Verdicts", found)]) if request.get("tools") else Says(json.dumps(found))
+        )
 
     def model(self, client="openai", **options):
         return create_model(f"{client}:mock", base_url=self.url, **options)
@@ -85,9 +115,13 @@ class Provider:
 
     def _answer(self, handler):
         self.paths.append(handler.path)
-        if not handler.path.endswith("/chat/completions"):
+        is_anthropic = handler.path.endswith("/messages")
+        if not is_anthropic and not handler.path.endswith("/chat/completions"):
             return Says(), b"{}"
         request = json.loads(handler.rfile.read(int(handler.headers["Content-Length"])))
+        if listed := self._prompt(request).partition("\nSentences:\n")[2]:
+            answer = self._verify(request, re.findall(r"(?m)^(\d+)\. (.*)", listed))
+            return answer, answer.body(request, is_anthropic)
         with self._lock:
             self.requests.append(request)
             self.headers.append(dict(handler.headers))
@@ -96,10 +130,11 @@ class Provider:
             self._busy += 1
             self.busiest = max(self.busiest, self._busy)
         answer = Says(answer) if isinstance(answer, str) else answer
+        self._written.append(answer.text or "")
         self._closing.wait(answer.stall)
         with self._lock:
             self._busy -= 1
-        return answer, answer.body(request)
+        return answer, answer.body(request, is_anthropic)
 
     def _handler(self):
         answer_to = self._answer

@@ -50,7 +50,7 @@ export const restore = () => act(() => fetchView(null));
 export const open = (id) =>
   act(async () => {
     try {
-      return await api("call", { conversation: state.conversation, customer_id: id });
+      return await api("call", { conversation: state.conversation, customer_id: id, leaving: shownId() });
     } catch (error) {
       // While the ledger is busy a card can still be read.
       if (error.status === 503 && id) return fetchView(id);
@@ -59,7 +59,7 @@ export const open = (id) =>
   });
 
 export async function next(order) {
-  const view = await act(() => api("call/next", { conversation: state.conversation, order }));
+  const view = await act(() => api("call/next", { conversation: state.conversation, order, leaving: shownId() }));
   if (!view.card) notify("Nobody is left in the queue.");
 }
 
@@ -99,6 +99,7 @@ export const discard = (proposals = waiting()) => proposals.length && save("call
 /** Send a message, and give the answer. The card follows it, unless staff have moved on meanwhile. */
 export async function say(message) {
   let answer;
+  notify("");
   await act(async (isLatest) => {
     answer = await api("chat", { ...onScreen(), message });
     return isLatest() && fetchView(null).catch(() => null);

@@ -44,9 +44,9 @@ const declined = () =>
     .filter((each) => each.customer_id === call.shownId() && each.outcome === "declined")
     .map((each) => each.action);
 
-function who({ card, concern, held_by }, desk) {
+function who({ card, concern, held_because }, desk) {
   const stops = concern.filter((line) => line.kind === "warning").map((line) => line.text);
-  const warnings = [...card.warnings, ...stops, held_by && `${held_by} has them in hand now.`, card.problem && `This row cannot be trusted: ${card.problem}.`];
+  const warnings = [...card.warnings, ...stops, held_because, card.problem && `This row cannot be trusted: ${card.problem}.`];
   const isAssumed = card.modelled_risk !== null;
   const basis = isAssumed ? `assumed; the model says ${percent(card.modelled_risk)}` : `risk of leaving${desk.period ? ` in ${desk.period}` : ""}`;
   return [

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from itertools import combinations, islice
 
-from ...catalog import Playbook
-from ...catalog.spelling import join_words
+from ..catalog import Playbook
+from ..catalog.spelling import join_words
 
 Profile = Mapping[str, str | float | None]
 """A customer's declared, unprotected columns. It has no id, and no text that was typed freely."""

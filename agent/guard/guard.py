@@ -1,0 +1,101 @@
+"""Lets a model's words through only if code and a tested verifier both find nothing wrong."""
+
+import re
+from dataclasses import dataclass, field
+from os import PathLike
+
+from ...catalog import Playbook
+from ...catalog.spelling import join_words
+from ...engine import FactChecker, Verdict
+from ...engine.facts import LONGEST_TEXT
+from ...prompts import Prompt, load_prompt
+from ..models.client import ModelClient
+from ..models.failures import Failure, ProviderError
+from .evidence import About, Evidence
+from .verifying import VoidVerdictError, sentences_of, unsupported
+
+_MOST_SENTENCES = 16
+# An id, a ticket or a date, as against an amount or a share.
+_REFERENCE = re.compile(r"(?<![\w$£€.,])(?=[\w/-]*\d)\w[\w/-]{3,}(?![\w%]|[.,]\d)")
+
+
+@dataclass(frozen=True)
+class Rejection:
+    """Why a draft was turned down."""
+
+    cause: str
+    """Completes "The draft ...". It quotes nothing, so it is safe to pass on."""
+    problems: list[str] = field(default_factory=list)
+    """For the writer to mend. There are none if the fault was not the draft's."""
+    failure: Failure | None = None
+
+
+class Guard:
+    """Checks drafts for one playbook.
+
+    Args:
+        playbook: Declares the columns and the offers.
+        verifier: The model that judges sentences.
+        prompt: A prompt of the kind `verify`.
+    """
+
+    def __init__(
+        self,
+        playbook: Playbook,
+        verifier: ModelClient,
+        prompt: str | PathLike[str] | Prompt = "verify",
+    ) -> None:
+        self._playbook, self._verifier = playbook, verifier
+        self._checker, self._prompt = FactChecker(playbook), load_prompt(prompt, "verify")
+
+    def review(
+        self, draft: str, evidence: Evidence, seconds: float | None = None
+    ) -> Rejection | None:
+        """Give the reason that a draft may not be shown, if there is any doubt of it."""
+        sentences = sentences_of(draft)
+        if not sentences:
+            return Rejection("was empty", ["It was empty."])
+        if len(draft) > LONGEST_TEXT or len(sentences) > _MOST_SENTENCES:
+            return Rejection("was too long", ["It was too long."])
+        if failed := [x for each in sentences if (x := self._check_values(each, evidence))]:
+            faults = join_words([*{fault: None for each in failed for fault in each.faults}])
+            problems = [problem for each in failed for problem in each.problems]
+            return Rejection(f"failed the fact check with {faults}", problems)
+        try:
+            options = (self._playbook.noun, self._verifier, self._prompt, seconds)
+            doubted = unsupported(sentences, evidence.text, *options)
+        except VoidVerdictError as error:
+            return Rejection(f"could not be verified, as the verifier's verdict was void: {error}")
+        except ProviderError as error:
+            return Rejection(f"could not be verified, as {error}", failure=error.failure)
+        problems = [f"Nothing supports this: {each}" for each in doubted]
+        return Rejection("said something that nothing supports", problems) if doubted else None
+
+    def _check_values(self, sentence: str, evidence: Evidence) -> Verdict | None:
+        """Give what is wrong with a sentence, unless it is true of someone and some offer."""
+        known = {each.lower() for each in _REFERENCE.findall(evidence.references)}
+        sentence = _REFERENCE.sub(lambda x: "X" if x[0].lower() in known else x[0], sentence)
+        for action in self._playbook.actions:
+            sentence = sentence.replace(action.id, action.label)
+        verdicts = []
+        for about in evidence.people:
+            for actions, figures in _readings(about):
+                options = {"action": actions, "figures": figures, "values_only": True}
+                verdicts.append(self._checker.check(sentence, customer=about.profile, **options))
+                if verdicts[-1].ok:
+                    return None
+        return verdicts[0] if verdicts else None
+
+
+def _readings(about: About) -> list[tuple[list[str], dict[str, float] | list[float]]]:
+    """List what a sentence may be about: one offer with its figures in their roles, or several."""
+    singly: list[tuple[list[str], dict[str, float] | list[float]]] = [
+        ([action], figures) for action, figures in about.offers.items()
+    ]
+    drops = [each for each in about.offers.values() if len(each) > 1]
+    figures = [
+        *about.figures,
+        *(x for each in drops for x in (*each.values(), each["risk"] - each["risk_drop"])),
+    ]
+    is_one_question = len(singly) == 1 and not about.figures
+    return singly if is_one_question else [*singly, ([*about.offers], figures)]
