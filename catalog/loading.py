@@ -47,12 +47,10 @@ def playbook_file(source: str | PathLike[str]) -> Path:
     return path
 
 
-def load_yaml(path: Path, model: type[_Model]) -> _Model:
+def load_yaml(path: Path, model: type[_Model], what: str = "a playbook") -> _Model:
     """Validate a YAML file, or raise a `PlaybookError` that places each mistake."""
     if path.stat().st_size > MOST_BYTES:
-        raise PlaybookError(
-            f"{path} is too large for a playbook: the limit is {MOST_BYTES:,} bytes."
-        )
+        raise PlaybookError(f"{path} is too large for {what}: the limit is {MOST_BYTES:,} bytes.")
     lines: dict[Place, int] = {(): 1}
     try:
         # The base loader leaves every scalar as text and the model gives it its type, so that
@@ -62,7 +60,7 @@ def load_yaml(path: Path, model: type[_Model]) -> _Model:
         _refuse_depth(text)
         root = yaml.compose(text, Loader=yaml.CBaseLoader)
         if not isinstance(root, yaml.MappingNode):
-            raise PlaybookError(f"{path} is not a playbook: it should start with `name: ...`.")
+            raise PlaybookError(f"{path} is not {what}: it should start with `name: ...`.")
         lines[()] = root.start_mark.line + 1
         return model.model_validate(_plain(root, (), lines))
     except yaml.YAMLError as error:

@@ -1,5 +1,5 @@
 """Versioned prompt templates, a file each, and their loader."""
 
-from .loading import Kind, Prompt, PromptError, load_prompt
+from .loading import Kind, Prompt, PromptError, load_prompt, parse_prompt
 
-__all__ = ["Kind", "Prompt", "PromptError", "load_prompt"]
+__all__ = ["Kind", "Prompt", "PromptError", "load_prompt", "parse_prompt"]

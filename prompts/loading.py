@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from langchain_core.messages import BaseMessage
     from langchain_core.prompts import ChatPromptTemplate
 
-Kind = Literal["reason", "explain", "repair", "judge", "assist", "verify"]
+Kind = Literal["reason", "explain", "repair", "judge", "assist", "verify", "rubric", "improve"]
 
 _FOLDER = Path(__file__).parent
 _BUILT_IN: dict[str, Kind] = {
@@ -23,6 +23,8 @@ _BUILT_IN: dict[str, Kind] = {
     "judge": "judge",
     "assist": "assist",
     "verify": "verify",
+    "rubric": "rubric",
+    "improve": "improve",
 }
 # The variables that a prompt of each kind must use, and those that it may.
 _VARIABLES: dict[Kind, tuple[set[str], set[str]]] = {
@@ -31,6 +33,8 @@ _VARIABLES: dict[Kind, tuple[set[str], set[str]]] = {
     "repair": ({"problems"}, {"noun"}),
     "assist": (set(), {"noun"}),
     "verify": ({"evidence", "sentences"}, {"noun"}),
+    "rubric": ({"answer", "criterion"}, {"definition", "steps", "given"}),
+    "improve": ({"prompt", "cases"}, {"variables"}),
     "judge": (
         {"explanation", "criterion"},
         {"definition", "steps", "profile", "reason", "offer", "risk", "noun"},
@@ -56,6 +60,11 @@ class Prompt:
         """Twelve hex digits that change with any edit to the text."""
         return hashlib.sha256(self.text.encode()).hexdigest()[:12]
 
+    @property
+    def variables(self) -> set[str]:
+        """The names that it fills in."""
+        return {*self.template.input_variables}
+
     def messages(self, variables: Mapping[str, str]) -> list["BaseMessage"]:
         """Fill the template. Values are inserted as text, and never read as templates."""
         return self.template.format_messages(**variables)
@@ -72,11 +81,9 @@ def load_prompt(source: str | PathLike[str] | Prompt, kind: Kind | None = None) 
     Raises:
         PromptError: If a variable that the kind needs is missing, or one is unknown.
     """
-    from langchain_core.prompts import ChatPromptTemplate
-
     if isinstance(source, Prompt):
         if kind:
-            _check_variables(source.name, kind, {*source.template.input_variables})
+            _check_variables(source.name, kind, source.variables)
         return source
     is_built_in = isinstance(source, str) and source in _BUILT_IN
     path = _FOLDER / f"{source}.txt" if is_built_in else Path(source)
@@ -84,16 +91,25 @@ def load_prompt(source: str | PathLike[str] | Prompt, kind: Kind | None = None) 
         names = ", ".join(name for name, each in _BUILT_IN.items() if kind in {each, None})
         raise PromptError(f"{source} is neither a file nor a built-in prompt ({names}).")
     try:
-        text = path.read_text(encoding="utf-8-sig").strip()
-        template = ChatPromptTemplate(_messages(text))
-        template.format(**dict.fromkeys(template.input_variables, ""))
+        text = path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError:
         raise PromptError(f"{source} is not UTF-8 text. Save it as UTF-8.") from None
-    except (ValueError, LookupError) as error:
-        raise PromptError(f"{source}: {error}. Write a literal brace twice: {{{{ }}}}.") from None
-    if kind := kind or (_BUILT_IN[path.stem] if is_built_in else None):
-        _check_variables(str(source), kind, {*template.input_variables})
-    return Prompt(path.stem, text, template)
+    kind = kind or (_BUILT_IN[path.stem] if is_built_in else None)
+    return replace(parse_prompt(str(source), text, kind), name=path.stem)
+
+
+def parse_prompt(name: str, text: str, kind: Kind | None) -> Prompt:
+    """Read a prompt from its text, as `load_prompt` does from a file."""
+    from langchain_core.prompts import ChatPromptTemplate
+
+    try:
+        template = ChatPromptTemplate(_messages(text.strip()))
+        template.format(**dict.fromkeys(template.input_variables, ""))
+    except (ValueError, LookupError, AttributeError) as error:
+        raise PromptError(f"{name}: {error}. Write a literal brace twice: {{{{ }}}}.") from None
+    if kind:
+        _check_variables(name, kind, {*template.input_variables})
+    return Prompt(name, text.strip(), template)
 
 
 def _messages(text: str) -> list[tuple[str, str]]:

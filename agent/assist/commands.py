@@ -7,10 +7,15 @@ from ...engine.desk import Call, Calling, ConflictError, Desk, word_entry
 _SHORT = {"c": "confirm"}
 
 
+def command_in(typed: str) -> str | None:
+    """Give `confirm`, `discard` or `undo`, if a message is that word alone."""
+    word = typed.strip().rstrip(".!").lower()
+    return word if word in _COMMANDS else _SHORT.get(word)
+
+
 def obey(typed: str, call: Call, desk: Desk, calling: Calling) -> tuple[Call, list[Line]] | None:
     """Carry out `confirm`, `discard` or `undo`, or give None for any other message."""
-    word = typed.strip().rstrip(".!").lower()
-    command = {"confirm": _confirm, "discard": _discard, "undo": _undo}.get(_SHORT.get(word, word))
+    command = _COMMANDS.get(command_in(typed) or "")
     if command is None:
         return None
     try:
@@ -46,3 +51,6 @@ def _undo(call: Call, desk: Desk, calling: Calling) -> tuple[Call, list[str]]:
         raise CarreError("Nothing from this call is left to undo.")
     call, entry = calling.undo(call, call.recorded[-1])
     return call, [f"Undone: it is no longer on record that {word_entry(desk.playbook, entry)}."]
+
+
+_COMMANDS = {"confirm": _confirm, "discard": _discard, "undo": _undo}

@@ -33,14 +33,15 @@ class Consultant:
         playbook: The desk's.
         client: The model that reads.
         guard: Checks its own words.
-        patience: The seconds that a whole turn may wait for models.
+        patience: The seconds that a whole turn may wait for models. With None, nobody is
+            waiting, and each request has its client's own timeout and retries.
     """
 
     def __init__(
-        self, playbook: Playbook, client: ModelClient, guard: Guard, patience: float
+        self, playbook: Playbook, client: ModelClient, guard: Guard, patience: float | None
     ) -> None:
         self._playbook, self._client, self._guard = playbook, client, guard
-        self._patience = patience * (1 - _RESERVE)
+        self._patience = patience and patience * (1 - _RESERVE)
         self._is_slow, self._next_probe = False, 0.0
 
     def answer(self, turn: Turn, request: ModelRequest, handler: Callable[..., Any]) -> AIMessage:
@@ -50,11 +51,11 @@ class Consultant:
         if len(turn.results) > _MOST_RESULTS:
             return _instead(turn, "the model kept calling tools")
         try:
-            draft = self._draft(turn, request, handler)
-            if draft.invalid_tool_calls or (reply := Reply.of(draft, 0)).is_cut:
+            reply = self._draft(turn, request, handler)
+            if reply.is_malformed or reply.is_cut:
                 return _instead(turn, "the model's answer was malformed or cut short")
-            if draft.tool_calls:
-                return turn.follow(draft)
+            if reply.tool_calls:
+                return turn.follow(reply.tool_calls)
             evidence = Evidence.of(turn.results, self._playbook, turn.typed)
             rejection = self._guard.review(reply.text, evidence, self._time_left(turn))
         except (ProviderError, ModelSetupError) as error:
@@ -69,22 +70,29 @@ class Consultant:
         self._note(rejection.failure)
         return _instead(turn, f"the model's answer {rejection.cause}")
 
-    def _draft(self, turn: Turn, request: ModelRequest, handler: Callable[..., Any]) -> AIMessage:
+    def _draft(self, turn: Turn, request: ModelRequest, handler: Callable[..., Any]) -> Reply:
         if self._is_slow:
             self._probe_now_and_then()
             raise ProviderError("the model has been too slow")
         instructions = request.system_message.text if request.system_message else ""
         system = SystemMessage(f"{instructions}\n\n{self._word(turn.call)}")
         asked = request.override(system_message=system, messages=repaired(request.messages))
-        return self._client.call(lambda _: handler(asked).result[-1], self._time_left(turn))
+        return self._client.ask_through(
+            lambda: handler(asked).result[-1],
+            [system, *asked.messages],
+            asked.tools,
+            self._time_left(turn),
+        )
 
-    def _time_left(self, turn: Turn) -> float:
+    def _time_left(self, turn: Turn) -> float | None:
+        if not self._patience:
+            return None
         # A host's own tool may have waited minutes for someone's approval.
         left = turn.began + self._patience - time.time()
         return left if left > 0 else self._patience
 
     def _note(self, failure: Failure | None) -> None:
-        if failure and failure.is_slow:
+        if failure and failure.is_slow and self._patience:
             self._is_slow, self._next_probe = True, time.monotonic() + _BETWEEN_PROBES
 
     def _probe_now_and_then(self) -> None:
@@ -93,7 +101,7 @@ class Consultant:
         def probe() -> None:
             try:
                 self._client.call(
-                    lambda x: self._client.model.invoke("Say OK.", x), self._patience / 2
+                    lambda x: self._client.model.invoke("Say OK.", x), (self._patience or 0) / 2
                 )
             except (ProviderError, ModelSetupError):
                 return

@@ -40,6 +40,7 @@ def create_assist_agent(
     customers: CustomerSource | None = None,
     verifier: Model | None = None,
     prompt: str | PathLike[str] | Prompt = "assist",
+    verify_prompt: str | PathLike[str] | Prompt = "verify",
     tools: Sequence[BaseTool | Callable[..., Any]] = (),
     middleware: Sequence[AgentMiddleware[Any, Any]] = (),
     context_schema: type | None = None,
@@ -59,6 +60,7 @@ def create_assist_agent(
         customers: Another name for `frame`.
         verifier: The model that judges the first one's own words. By default, itself.
         prompt: The model's instructions: a built-in name, a file, or the text itself.
+        verify_prompt: The verifier's: a built-in name or a file.
         tools: Your own, for the model to call beside carre's.
         middleware: Your own. It stands between carre's and the model.
         context_schema: The type of the run's context.
@@ -70,8 +72,9 @@ def create_assist_agent(
         raise CarreError("Give the customers once: as the second argument, or as customers=.")
     toolkit = RetentionToolkit(advisor=advisor, customers=source, ledger=ledger)
     own = {"tools": tools, "middleware": middleware, "context_schema": context_schema}
-    options = {"verifier": verifier, "prompt": prompt, "patience": patience}
-    return agent_over(toolkit, model, checkpointer=checkpointer, **options, **own)
+    asking = {"verifier": verifier, "patience": patience}
+    prompts = {"prompt": prompt, "verify_prompt": verify_prompt}
+    return agent_over(toolkit, model, checkpointer=checkpointer, **asking, **prompts, **own)
 
 
 def agent_over(
@@ -80,9 +83,10 @@ def agent_over(
     *,
     verifier: Model | None = None,
     prompt: str | PathLike[str] | Prompt = "assist",
+    verify_prompt: str | PathLike[str] | Prompt = "verify",
     tools: Sequence[BaseTool | Callable[..., Any]] = (),
     middleware: Sequence[AgentMiddleware[Any, Any]] = (),
-    patience: float = PATIENCE,
+    patience: float | None = PATIENCE,
     **graph: Any,
 ) -> Agent:
     """Build the agent on a toolkit that something else shares."""
@@ -90,7 +94,7 @@ def agent_over(
     client = consultant = None
     if model is not None:
         client = ModelClient.of(model)
-        guard = Guard(playbook, ModelClient.of(verifier or client))
+        guard = Guard(playbook, ModelClient.of(verifier or client), verify_prompt)
         consultant = Consultant(playbook, client, guard, patience)
     return create_agent(
         client.model if client else _NoModel(),

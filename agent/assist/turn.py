@@ -67,10 +67,10 @@ class Turn:
         self._notes += [Line(text=reading.reply)] if reading.reply else []
         return self._take(reading.steps, None)
 
-    def follow(self, draft: AIMessage) -> AIMessage:
+    def follow(self, steps: list[Step]) -> AIMessage:
         """Take the steps that a model has asked for."""
         self.answered_by = "model"
-        return self._take([dict(each) for each in draft.tool_calls], typed_ids(self.typed))
+        return self._take(steps, typed_ids(self.typed))
 
     @property
     def is_for_code(self) -> bool:

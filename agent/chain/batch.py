@@ -8,7 +8,7 @@ from os import PathLike
 from ...catalog import NO_ACTION
 from ...engine import Advisor, Prescription
 from ...engine.tables import Record
-from ...prompts import load_prompt
+from ...prompts import Prompt, load_prompt
 from ..guard import Guard
 from ..models.client import ModelClient
 from .explaining import Writer
@@ -24,6 +24,7 @@ class ModelRewriter:
         client: The model.
         prompt: A built-in name or a file.
         verifier: The model that judges each sentence. By default, the writer.
+        verify_prompt: The verifier's.
         concurrency: The most calls at once.
         expect: Is told how many explanations a table will need, before the first call.
         progress: Is told of each one that is done.
@@ -36,12 +37,13 @@ class ModelRewriter:
         prompt: str | PathLike[str] = "explain",
         *,
         verifier: ModelClient | None = None,
+        verify_prompt: str | PathLike[str] | Prompt = "verify",
         concurrency: int = 8,
         expect: Callable[[int], object] = int,
         progress: Callable[[int], object] = int,
     ) -> None:
         self._advisor, self._concurrency = advisor, concurrency
-        guard = Guard(advisor.playbook, verifier or client)
+        guard = Guard(advisor.playbook, verifier or client, verify_prompt)
         self._writer = Writer(advisor.playbook, client, load_prompt(prompt, "explain"), guard)
         self._expect, self._progress = expect, progress
 

@@ -7,7 +7,7 @@ from ...catalog.spelling import percent
 from ...engine import Prescription
 from ...engine.deciding import EVIDENCE, word_effect
 from ...prompts import Prompt, load_prompt
-from ..guard import About, Evidence, Guard, Rejection
+from ..guard import About, Evidence, Guard, Rejection, figures_of_a_drop
 from ..models.client import ModelClient
 from ..models.failures import ProviderError
 from ..models.replies import Reply
@@ -32,13 +32,13 @@ class Writer:
         evidence = evidence_for(self._playbook, prescription, profile)
         for wording in ("model", "repaired"):
             try:
-                reply = self._client.ask(messages)
+                reply = self._client.ask(messages, purpose="explanation")
             except ProviderError as error:
                 note = (
                     f"{note} No repair arrived: {error}." if note else f"No draft arrived: {error}."
                 )
                 break
-            rejection = self._review(reply, evidence)
+            rejection = self.review(reply, evidence)
             if rejection is None:
                 text = " ".join(reply.text.split())
                 update = {"explanation": text, "wording": wording, "wording_note": note}
@@ -56,7 +56,8 @@ class Writer:
         """Build the request for a first draft."""
         return self._prompt.messages(explain_variables(self._playbook, prescription, profile))
 
-    def _review(self, reply: Reply, evidence: Evidence) -> Rejection | None:
+    def review(self, reply: Reply, evidence: Evidence) -> Rejection | None:
+        """Give the reason that a draft may not be delivered, if there is one."""
         if reply.is_cut or len(reply.text) > _LONGEST_DRAFT:
             return Rejection("was cut short or too long", ["It was too long."])
         if reply.text.count("\n") > _MOST_BREAKS:
@@ -73,8 +74,9 @@ def evidence_for(playbook: Playbook, prescription: Prescription, profile: Profil
         role = "The offer to make" if offer == prescription.offer else "Also open"
         effect = word_effect(risk, offer.risk_drop, offer.evidence)
         lines.append(f"{role}: {offer_in_words(playbook, offer.action)} If accepted: {effect}.")
-    by_offer = {each.action: {"risk": risk, "risk_drop": each.risk_drop} for each in offers}
-    return Evidence([About(profile, by_offer)], "\n".join([*lines, known["fit"]]))
+    computed = [risk, *(x for each in offers for x in figures_of_a_drop(risk, each.risk_drop))]
+    about = About(profile, [each.action for each in offers], computed)
+    return Evidence([about], "\n".join([*lines, known["fit"]]))
 
 
 def explain_variables(

@@ -78,7 +78,7 @@ class Nodes:
             risk = self.advisor.model.risk(code_record(profile, playbook).customers).item()
             request = reason_request(self.reason_prompt, playbook, profile, risk, documents)
             try:
-                reply = self.reasoner.ask(request)
+                reply = self.reasoner.ask(request, purpose="reason")
                 answer = read_reason(reply, playbook, documents, reasoning.reason)
             except ProviderError as error:
                 answer = ModelReason(error=str(error))

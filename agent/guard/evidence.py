@@ -17,8 +17,8 @@ class About:
     """What is known of one customer, as values that code can check."""
 
     profile: Profile
-    offers: dict[str, dict[str, float]] = field(default_factory=dict)
-    """The offers that may be spoken of, each with its `risk` and `risk_drop`."""
+    offers: list[str] = field(default_factory=list)
+    """Those that may be spoken of."""
     figures: list[float] = field(default_factory=list)
 
 
@@ -48,14 +48,20 @@ class Evidence:
         return cls([*people.values()], text, "\n".join([typed, *(each.text for each in results)]))
 
 
+def figures_of_a_drop(risk: float, drop: float) -> list[float]:
+    """Give the ways of putting one: in points, as the risk after, and as a share of the risk."""
+    return [drop, risk - drop, drop / risk if risk else 0]
+
+
 def _add(about: About, facts: Mapping[str, Any]) -> None:
     routes = [facts, *facts.get("offers", ()), *facts.get("alternatives", ())]
     about.figures += [
         each[name] for each in routes for name in _FIGURES if each.get(name) is not None
     ]
     about.figures += [x for x in facts.get("changes", {}).values() if not isinstance(x, str)]
-    for offer in facts.get("offers", ()):
-        figures = {"risk": facts.get("risk"), "risk_drop": offer.get("risk_drop")}
-        about.offers[offer["action"]] = {k: v for k, v in figures.items() if v is not None}
-    for action in {*facts.get("actions", ())} - {NO_ACTION, *facts.get("ineligible", ())}:
-        about.offers[action] = {name: facts[name] for name in ("risk", "risk_drop")}
+    risk = facts.get("risk")
+    drops = (each.get("risk_drop") for each in routes)
+    for drop in (each for each in drops if risk is not None and each is not None):
+        about.figures += figures_of_a_drop(risk or 0, drop)
+    simulated = {*facts.get("actions", ())} - {NO_ACTION, *facts.get("ineligible", ())}
+    about.offers += [*(each["action"] for each in facts.get("offers", ())), *sorted(simulated)]

@@ -11,12 +11,14 @@ from ...engine.facts import LONGEST_TEXT
 from ...prompts import Prompt, load_prompt
 from ..models.client import ModelClient
 from ..models.failures import Failure, ProviderError
-from .evidence import About, Evidence
+from .evidence import Evidence
 from .verifying import VoidVerdictError, sentences_of, unsupported
 
 _MOST_SENTENCES = 16
 # An id, a ticket or a date, as against an amount or a share.
 _REFERENCE = re.compile(r"(?<![\w$£€.,])(?=[\w/-]*\d)\w[\w/-]{3,}(?![\w%]|[.,]\d)")
+# No thousands are written with one or two digits after the comma.
+_DECIMAL_COMMA = re.compile(r"\b\d+(?:\.\d{3})*,\d{1,2}\b")
 
 
 @dataclass(frozen=True)
@@ -72,30 +74,20 @@ class Guard:
         return Rejection("said something that nothing supports", problems) if doubted else None
 
     def _check_values(self, sentence: str, evidence: Evidence) -> Verdict | None:
-        """Give what is wrong with a sentence, unless it is true of someone and some offer."""
+        """Give what is wrong with a sentence, unless it is true of someone."""
         known = {each.lower() for each in _REFERENCE.findall(evidence.references)}
         sentence = _REFERENCE.sub(lambda x: "X" if x[0].lower() in known else x[0], sentence)
         for action in self._playbook.actions:
             sentence = sentence.replace(action.id, action.label)
-        verdicts = []
-        for about in evidence.people:
-            for actions, figures in _readings(about):
-                options = {"action": actions, "figures": figures, "values_only": True}
-                verdicts.append(self._checker.check(sentence, customer=about.profile, **options))
-                if verdicts[-1].ok:
-                    return None
-        return verdicts[0] if verdicts else None
-
-
-def _readings(about: About) -> list[tuple[list[str], dict[str, float] | list[float]]]:
-    """List what a sentence may be about: one offer with its figures in their roles, or several."""
-    singly: list[tuple[list[str], dict[str, float] | list[float]]] = [
-        ([action], figures) for action, figures in about.offers.items()
-    ]
-    drops = [each for each in about.offers.values() if len(each) > 1]
-    figures = [
-        *about.figures,
-        *(x for each in drops for x in (*each.values(), each["risk"] - each["risk_drop"])),
-    ]
-    is_one_question = len(singly) == 1 and not about.figures
-    return singly if is_one_question else [*singly, ([*about.offers], figures)]
+        sentence = _DECIMAL_COMMA.sub(lambda x: x[0].replace(".", "").replace(",", "."), sentence)
+        verdicts = [
+            self._checker.check(
+                sentence,
+                customer=about.profile,
+                action=about.offers,
+                figures=about.figures,
+                evidence=evidence.text,
+            )
+            for about in evidence.people
+        ]
+        return verdicts[0] if verdicts and not any(each.ok for each in verdicts) else None

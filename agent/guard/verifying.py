@@ -12,6 +12,8 @@ from ..models.client import ModelClient
 
 # A verifier that tosses a coin rejects all of these and passes one sentence in 1 case of 128.
 _PLANTED = 6
+# These hide one false phrase in a true sentence, as a writer's own falsehoods mostly do.
+_ALWAYS_PLANTED = ("clause", "aside", "figure")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n+")  # noqa: RUF001
 
 
@@ -57,7 +59,7 @@ def unsupported(
     random.shuffle(mixed)
     numbered = "\n".join(f"{number}. {each}" for number, each in enumerate(mixed, start=1))
     request = prompt.messages({"evidence": evidence, "sentences": numbered, "noun": noun})
-    reply = verifier.ask(request, schema=Verdicts, seconds=seconds)
+    reply = verifier.ask(request, purpose="verify", schema=Verdicts, seconds=seconds)
     try:
         found = Verdicts.model_validate_json(
             reply.text[reply.text.find("{") : reply.text.rfind("}") + 1]
@@ -76,7 +78,8 @@ def _plant(random: Random, draft: str, noun: str) -> list[str]:
     """Draw false sentences of different kinds, which call the customer what the draft does."""
     pronoun = re.search(r"(?i)\b(she|he|they)\b", draft)
     they = pronoun[1].lower() if pronoun else f"this {noun}"
-    kinds = random.sample(sorted(_falsehoods()), _PLANTED)
+    others = sorted({*_falsehoods()} - {*_ALWAYS_PLANTED})
+    kinds = [*_ALWAYS_PLANTED, *random.sample(others, _PLANTED - len(_ALWAYS_PLANTED))]
     drawn = (random.choice(_falsehoods()[kind]) for kind in kinds)
     return [each.replace("{they}", they).replace("{They}", they.capitalize()) for each in drawn]
 

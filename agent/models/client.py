@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from threading import Lock
@@ -15,12 +16,14 @@ from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import BaseMessage
 from langchain_core.runnables import RunnableConfig, RunnableLambda
 from langchain_core.runnables.config import get_callback_manager_for_config
+from langchain_core.utils.function_calling import convert_to_openai_tool
 from pydantic import BaseModel
 
 from .breaker import CircuitBreaker
 from .failures import ModelSetupError, PassingError, ProviderError, classify
-from .replies import Reply, ReplyCache
+from .replies import Reply, ReplyCache, written_out
 from .setup import create_model
+from .transcript import Exchange, current_transcript
 from .waiting import unstreamed, within
 
 _Result = TypeVar("_Result")
@@ -100,6 +103,7 @@ class ModelClient:
         self,
         messages: Sequence[BaseMessage],
         *,
+        purpose: str = "",
         schema: type[BaseModel] | None = None,
         sample: int = 0,
         seconds: float | None = None,
@@ -109,6 +113,7 @@ class ModelClient:
 
         Args:
             messages: The request.
+            purpose: Names the request in a transcript.
             schema: Asks for structured output, which comes as JSON in the reply's text.
             sample: Tells apart repeats of one request, which would share a cached reply.
             seconds: Makes one attempt of at most this long, for someone who is waiting.
@@ -118,15 +123,26 @@ class ModelClient:
             ProviderError: If no reply could be had.
             ModelSetupError: If the key or the model's name is wrong.
         """
-        if kept := self.recall(messages, sample=sample, **options):
-            self._count("cached")
-            return kept
-        start = time.perf_counter()
-        message = self.call(lambda config: self._invoke(messages, schema, config, options), seconds)
-        reply = Reply.of(message, time.perf_counter() - start)
-        if self._cache:
-            self._cache.put(self._request(messages, sample, options), reply)
-        return reply
+
+        def send(config: RunnableConfig) -> BaseMessage:
+            return self._invoke(messages, schema, config, options)
+
+        request = self._request(messages, sample, options)
+        return self._recorded(purpose, messages, lambda: self._reply(request, send, seconds))
+
+    def ask_through(
+        self,
+        send: Callable[[], BaseMessage],
+        messages: Sequence[BaseMessage],
+        tools: Sequence[Any],
+        seconds: float | None,
+    ) -> Reply:
+        """Get one reply as `ask` does, where an agent does the sending."""
+        described = [*map(convert_to_openai_tool, tools)] if self._cache else None
+        request = self._request(messages, 0, {"tools": described})
+        return self._recorded(
+            "assist", messages, lambda: self._reply(request, lambda _: send(), seconds)
+        )
 
     def recall(
         self, messages: Sequence[BaseMessage], *, sample: int = 0, **options: Any
@@ -173,6 +189,38 @@ class ModelClient:
         self._count("calls")
         return result
 
+    def _reply(
+        self, request: Any, send: Callable[[RunnableConfig], BaseMessage], seconds: float | None
+    ) -> Reply:
+        if kept := self._cache and self._cache.get(request):
+            self._count("cached")
+            return kept
+        start = time.perf_counter()
+        reply = Reply.of(self.call(send, seconds), time.perf_counter() - start)
+        if self._cache:
+            self._cache.put(request, reply)
+        return reply
+
+    def _recorded(
+        self, purpose: str, messages: Sequence[BaseMessage], get: Callable[[], Reply]
+    ) -> Reply:
+        if (transcript := current_transcript()) is None:
+            return get()
+        request = "\n\n".join(f"[{each.type}]\n{_written(each)}" for each in messages)
+        sent = partial(Exchange, purpose=purpose, model=self.name, request=request)
+        try:
+            transcript.before_each()
+            reply = get()
+        except ModelSetupError as error:
+            transcript.setup_error = error
+            raise
+        except ProviderError as error:
+            transcript.exchanges.append(sent(error=str(error)))
+            raise
+        cost = reply.model_dump(include={"input_tokens", "output_tokens", "seconds", "cached"})
+        transcript.exchanges.append(sent(reply=written_out(reply.text, reply.tool_calls), **cost))
+        return reply
+
     def _invoke(
         self,
         messages: Sequence[BaseMessage],
@@ -201,8 +249,12 @@ class ModelClient:
     def _request(
         self, messages: Sequence[BaseMessage], sample: int, options: dict[str, Any]
     ) -> Any:
-        return [self.settings, [(each.type, each.text) for each in messages], sample, options]
+        return [self.settings, [(each.type, _written(each)) for each in messages], sample, options]
 
     def _count(self, what: str) -> None:
         with self._lock:
             self._counts[what] += 1
+
+
+def _written(message: BaseMessage) -> str:
+    return written_out(message.text, getattr(message, "tool_calls", ()))

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
@@ -22,6 +23,9 @@ class Reply(BaseModel, frozen=True):
     text: str
     is_cut: bool = False
     """It ran into the token cap or a filter. The clients report that as success."""
+    tool_calls: list[dict[str, Any]] = []
+    is_malformed: bool = False
+    """It has a tool call that cannot be read."""
     input_tokens: int = 0
     output_tokens: int = 0
     seconds: float = 0
@@ -38,11 +42,19 @@ class Reply(BaseModel, frozen=True):
         return cls(
             text=_THINKING.sub("", text).strip(),
             is_cut=ending in {"length", "max_tokens", "content_filter"},
+            tool_calls=getattr(message, "tool_calls", []),
+            is_malformed=bool(getattr(message, "invalid_tool_calls", None)),
             input_tokens=usage.get("input_tokens", 0),
             output_tokens=usage.get("output_tokens", 0),
             seconds=seconds,
             logprobs=(details.get("logprobs") or {}).get("content"),
         )
+
+
+def written_out(text: str, tool_calls: Sequence[Mapping[str, Any]]) -> str:
+    """Give a message's text and its tool calls, without their ids, which differ each time."""
+    calls = (f"{x['name']}({json.dumps(x['args'], ensure_ascii=False)})" for x in tool_calls)
+    return "\n".join(filter(None, [text, *calls]))
 
 
 class ReplyCache:
@@ -60,8 +72,8 @@ class ReplyCache:
         return reply.model_copy(update={"cached": True})
 
     def put(self, request: Any, reply: Reply) -> None:
-        """Keep a reply, unless it is cut or empty and so may come out better next time."""
-        if reply.text and not reply.is_cut:
+        """Keep a reply, unless it is cut, malformed or empty: it may be better next time."""
+        if (reply.text or reply.tool_calls) and not (reply.is_cut or reply.is_malformed):
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             with replacing(self._path(request)) as scratch:
                 scratch.write_text(reply.model_dump_json(), encoding="utf-8")

@@ -1,6 +1,7 @@
 """The advisor and customers that a long-running command serves."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -67,8 +68,12 @@ def toolkit(
     decimal: "Mark | None",
 ) -> "RetentionToolkit":
     """Load all that a desk needs."""
+    from ...engine.ledger import LedgerError
     from ...tools import RetentionToolkit
 
     advisor, frame = load(folder, customers, sheet, decimal)
     ledger = ledger_for(advisor, frame, url, is_practice=not customers)
+    # Typed text has its time, whether or not any more is being kept.
+    with suppress(LedgerError):
+        ledger.turns.forget_old()
     return RetentionToolkit(advisor=advisor, customers=frame, ledger=ledger)

@@ -18,14 +18,24 @@ from .terminal import note, result, working
 
 _SHORTEST_TOKEN = 12
 
+_KeepText = Annotated[
+    bool,
+    typer.Option(
+        "--keep-text", help="Keep what is typed, masked, so that bad turns can become eval cases."
+    ),
+]
+
 
 def chat(
     advisor_folder: served.OptionalAdvisor = None,
     customers: served.OptionalCustomers = None,
     ledger: LedgerUrl = None,
     staff: served.StaffName = None,
+    keep_text: _KeepText = False,
     model: models.Model = None,
+    prompt: models.AssistPrompt = "assist",
     verifier: models.Verifier = None,
+    verify_prompt: models.VerifyPrompt = "verify",
     base_url: models.BaseUrl = None,
     timeout: models.Timeout = 8,
     trace: models.Trace = False,
@@ -39,15 +49,20 @@ def chat(
     from ...agent.assist.conversation import Conversation
     from ...agent.assist.graph import agent_over
     from ...agent.messages import lines_in
-    from ...engine.desk import word_entry
+    from ...engine.desk import Journal, word_entry
     from ..views.chat import reply_view
 
+    prompts = models.prompts(
+        model, prompt=(prompt, "assist"), verify_prompt=(verify_prompt, "verify")
+    )
     connection = models.Connection(base_url, timeout, trace)
     client, judge = connection.maybe(model), connection.verifier(verifier, model)
     with working("Starting"):
         toolkit = served.toolkit(advisor_folder, customers, ledger, sheet, decimal)
-        agent = agent_over(toolkit, client, verifier=judge, patience=timeout)
-    conversation = Conversation(agent, staff or getpass.getuser())
+        agent = agent_over(toolkit, client, verifier=judge, patience=timeout, **prompts)
+    staff = staff or getpass.getuser()
+    journal = Journal(toolkit.desk, staff, f"terminal {os.getpid()}") if keep_text else None
+    conversation = Conversation(agent, staff, journal=journal)
     note("Give an id and what they said, such as: ID wants to leave")
     try:
         for line in _lines(lambda: bool(conversation.call.pending)):
@@ -68,8 +83,11 @@ def serve(
     allow_host: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="A name to answer to. Repeatable.")
     ] = None,
+    keep_text: _KeepText = False,
     model: models.Model = None,
+    prompt: models.AssistPrompt = "assist",
     verifier: models.Verifier = None,
+    verify_prompt: models.VerifyPrompt = "verify",
     base_url: models.BaseUrl = None,
     timeout: models.Timeout = 8,
     trace: models.Trace = False,
@@ -89,6 +107,9 @@ def serve(
     if given and len(given) < _SHORTEST_TOKEN:
         note("CARRE_TOKEN is short enough to guess. Use 12 characters or more.", "yellow")
     token = given or new_token()
+    prompts = models.prompts(
+        model, prompt=(prompt, "assist"), verify_prompt=(verify_prompt, "verify")
+    )
     connection = models.Connection(base_url, timeout, trace)
     client, judge = connection.maybe(model), connection.verifier(verifier, model)
     with working("Starting"):
@@ -97,7 +118,9 @@ def serve(
         staff = Staff(known) if (known := existing_ledger(ledger)) else None
         hosts = [host, *(allow_host or ())]
         asking = {"client": client, "verifier": judge, "patience": timeout}
-        app = create_app(toolkit, token, hosts=hosts, staff=staff, **asking)
+        app = create_app(
+            toolkit, token, hosts=hosts, staff=staff, keep_text=keep_text, **asking, **prompts
+        )
         toolkit.desk.warm_up()
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     with socket.create_server((host, port), family=family, backlog=512) as listener:

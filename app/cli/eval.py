@@ -1,207 +1,104 @@
 """`carre eval`."""
 
 from itertools import product
-from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from . import eval_runs as runs
 from . import models
-from .options import AsJson, DecimalMark, PlaybookName, Seed, Sheet, group
-from .terminal import result, result_json, working
+from .eval_options import RunOptions, SuiteName
+from .options import AsJson, DecimalMark, Seed, Sheet, group, with_options
+from .terminal import note, result, result_json, working
 
 app = group("Measure prompts, models and carre itself.\n\nExample: carre eval paper")
-
-# A suite of ordinary size, such as two judges on the paper's 136 cases, runs without asking.
-_MANY_CALLS = 3_000
 
 _Run = Annotated[str, typer.Argument(help="A run's id, name or folder, `latest` or `previous`.")]
 
 
 @app.command()
+@with_options
 def reasons(
-    model: Annotated[list[str], typer.Option(help="PROVIDER:NAME. Repeatable.")],
-    prompt: Annotated[
-        list[str] | None, typer.Option(help="v2, v3 (the default) or a file. Repeatable.")
-    ] = None,
+    options: RunOptions,
     k: Annotated[
         list[str] | None,
         typer.Option("--k", help="Actions shown: a number (5), or all. Repeatable."),
     ] = None,
-    data: runs.Data = None,
-    playbook: PlaybookName = "telco",
-    split: runs.SplitName = "dev",
-    per_reason: runs.PerReason = 25,
-    name: runs.RunName = None,
-    fail_under: runs.FailUnder = None,
-    as_json: AsJson = False,
-    base_url: models.BaseUrl = None,
-    timeout: models.Timeout = 30,
-    max_tokens: models.MaxTokens = None,
-    concurrency: models.Concurrency = 8,
-    cache: models.Cache = True,
-    yes: models.Yes = False,
-    trace: models.Trace = False,
-    sheet: Sheet = None,
-    decimal: DecimalMark = None,
 ) -> None:
     """Measure how faithfully models apply the reason rules: a run for each prompt, model and k.
 
     Example: carre eval reasons --data telco.csv --prompt v2 --prompt v3 --model openai:gpt-6-luna
     """
-    from ...catalog import Playbook
     from ...catalog.policy import read_candidates
-    from ...evals.suites.reasons import Depth, Reasoner, ReasonsSuite
-    from ...evals.suites.splits import Study
-    from ...prompts import load_prompt
 
-    prompts = [load_prompt(each, "reason") for each in prompt or ["v3"]]
-    depths: list[Depth] = [read_candidates(each) for each in k or ["5"]]
-    connection = models.Connection(base_url, timeout, trace, cache, max_tokens)
-    clients, declared = [connection.to(each) for each in model], Playbook.load(playbook)
-    study = Study.of(runs.customers(data, declared, sheet, decimal), declared)
-    cases, options = study.cases(split, per_reason), study.options(split)
-    suites = [
-        ReasonsSuite(Reasoner(study.advisor, *variant), cases, options)
-        for variant in product(clients, prompts, depths)
-    ]
-    models.confirm_calls(len(suites) * len(cases), ", ".join(model), yes=yes, many=_MANY_CALLS)
-    done = runs.carry_out(suites, name, concurrency)
-    models.report_usage(*clients)
-    runs.present(done, as_json)
-    runs.gate(done, "agreement", fail_under)
+    _score("reasons", options, *({"k": read_candidates(each)} for each in k or ["5"]))
 
 
 @app.command()
+@with_options
 def explanations(
-    judge: Annotated[
-        list[str] | None, typer.Option(help="PROVIDER:NAME. Give two, from different vendors.")
-    ] = None,
-    model: Annotated[
-        str | None, typer.Option(help="The writer. Without one, the built-in wording is graded.")
-    ] = None,
-    prompt: models.ExplainPrompt = "explain",
+    options: RunOptions,
     judge_prompt: Annotated[str, typer.Option(help="A prompt file for the judges.")] = "judge",
-    judge_url: Annotated[str | None, typer.Option(help="Their server, if not --base-url.")] = None,
-    samples: Annotated[int, typer.Option(min=1, help="Replies to average, without logprobs.")] = 1,
     planted: Annotated[int, typer.Option(min=0, help="Cases spoilt to test the judges.")] = 30,
-    data: runs.Data = None,
-    playbook: PlaybookName = "telco",
-    split: runs.SplitName = "dev",
-    per_reason: runs.PerReason = 25,
-    name: runs.RunName = None,
-    fail_under: runs.FailUnder = None,
-    as_json: AsJson = False,
-    base_url: models.BaseUrl = None,
-    timeout: models.Timeout = 30,
-    max_tokens: models.MaxTokens = None,
-    concurrency: models.Concurrency = 8,
-    cache: models.Cache = True,
-    yes: models.Yes = False,
-    trace: models.Trace = False,
-    sheet: Sheet = None,
-    decimal: DecimalMark = None,
 ) -> None:
-    """Grade explanations with judges and the fact check, and test the judges too.
+    """Grade explanations with the guard and with judges, and test the judges too.
 
     Example: carre eval explanations --judge openai:gpt-6-luna --judge groq:openai/gpt-oss-120b
     """
-    from dataclasses import replace
-
-    from ...catalog import Playbook
-    from ...evals.suites.explanations import ExplanationsSuite, explainable
-    from ...evals.suites.judging import Judge
-    from ...evals.suites.reasons import Reasoner
-    from ...evals.suites.splits import Study
-    from ...prompts import load_prompt
-
-    models.require_model(model, None, prompt)
-    writing, judging = load_prompt(prompt, "explain"), load_prompt(judge_prompt, "judge")
-    connection = models.Connection(base_url, timeout, trace, cache, max_tokens)
-    bench = replace(connection, base_url=judge_url or base_url)
-    judges = {each: Judge(bench.to(each), judging, samples) for each in judge or ()}
-    writer, declared = connection.to(model) if model else None, Playbook.load(playbook)
-    models.set_tracing(trace)
-    study = Study.of(runs.customers(data, declared, sheet, decimal), declared)
-    advisor = study.advisor
-    cases = [case for case in study.cases(split, per_reason) if explainable(advisor, case)]
-    reasoner = writer and Reasoner(advisor, writer, load_prompt("v3"))
-    suite = ExplanationsSuite(
-        advisor, cases, judges, writing, writer, reasoner, planted, study.options(split)
-    )
-    clients = [*filter(None, [writer]), *(each.client for each in judges.values())]
-    names = ", ".join(client.name for client in clients)
-    models.confirm_calls(suite.calls, names, yes=yes, many=_MANY_CALLS)
-    done = runs.carry_out([suite], name, concurrency)
-    models.report_usage(*clients)
-    runs.present(done, as_json)
-    runs.gate(done, "score", fail_under)
+    _score("explanations", options, {"judge_prompt": judge_prompt, "planted": planted})
 
 
 @app.command()
-def facts(
-    cases: Annotated[
-        Path | None, typer.Argument(help="Labelled explanations. carre's own, by default.")
-    ] = None,
-    data: runs.TelcoData = None,
-    playbook: PlaybookName = "telco",
-    name: runs.RunName = None,
-    fail_under: runs.FailUnder = None,
-    as_json: AsJson = False,
-    sheet: Sheet = None,
-    decimal: DecimalMark = None,
-) -> None:
-    """Measure the fact check's catch and false-alarm rates on labelled explanations.
+@with_options
+def facts(options: RunOptions) -> None:
+    """Measure the falsehoods that the guard stops, by kind, and the true texts that it costs.
 
-    Example: carre eval facts claims.jsonl --data telco.csv --fail-under 0.95
+    Example: carre eval facts --model openai:gpt-6-luna --fail-under 0.9
     """
-    from ...catalog import Playbook
-    from ...evals.suites.facts import BUILT_IN_CASES, FactsSuite
-
-    declared = Playbook.load(playbook)
-    frame = runs.customers(data or runs.fetched("telco"), declared, sheet, decimal)
-    done = runs.carry_out([FactsSuite.of(cases or BUILT_IN_CASES, frame, declared)], name, 1)
-    runs.present(done, as_json)
-    runs.gate(done, "catch_rate", fail_under)
+    _score("facts", options, {})
 
 
 @app.command()
-def chat(
-    cases: Annotated[
-        Path | None, typer.Argument(help="Labelled conversations. carre's own, by default.")
-    ] = None,
-    data: runs.TelcoData = None,
-    playbook: PlaybookName = "telco",
-    model: models.Model = None,
-    name: runs.RunName = None,
-    fail_under: runs.FailUnder = None,
-    as_json: AsJson = False,
-    base_url: models.BaseUrl = None,
-    timeout: models.Timeout = 30,
-    concurrency: models.Concurrency = 8,
-    trace: models.Trace = False,
-    sheet: Sheet = None,
-    decimal: DecimalMark = None,
-) -> None:
-    """Measure how often the assistant calls the right tool for the right customer.
+@with_options
+def chat(options: RunOptions) -> None:
+    """Measure whether the assistant keeps to the right person, and proposes what was reported.
 
-    Example: carre eval chat conversations.jsonl --data telco.csv
+    Example: carre eval chat cases.jsonl --advisor advisor --data customers.csv
     """
-    from ...catalog import Playbook
-    from ...engine import Advisor
-    from ...evals.suites.chat import BUILT_IN_CASES, ChatSuite, read_conversations
+    _score("chat", options, {})
 
-    client, declared = (
-        models.Connection(base_url, timeout, trace).maybe(model),
-        Playbook.load(playbook),
-    )
-    conversations = read_conversations(cases or BUILT_IN_CASES)
-    frame = runs.customers(data or runs.fetched("telco"), declared, sheet, decimal)
-    suite = ChatSuite(Advisor.fit(frame, declared), frame, client, conversations)
-    done = runs.carry_out([suite], name, concurrency if client else 1)
-    runs.present(done, as_json)
-    runs.gate(done, "right", fail_under)
+
+@app.command()
+@with_options
+def concerns(options: RunOptions) -> None:
+    """Measure whether the assistant hears why a caller is leaving.
+
+    Example: carre eval concerns --model openai:gpt-6-luna
+    """
+    _score("concerns", options, {})
+
+
+def _score(name: SuiteName, options: RunOptions, *variants: dict[str, Any]) -> None:
+    from ...catalog import CarreError
+    from .eval_suites import Suites
+
+    with working("Preparing"):
+        suites = Suites(name, options)
+        if not (cases := suites.cases(options.split)):
+            raise CarreError("There is no case to score here. Try the other --split, or none.")
+        made = [
+            suites.make(cases, client, prompt, split=options.split, **variant)
+            for client, prompt, variant in product(
+                suites.models or [None], suites.prompts, variants
+            )
+        ]
+    calls = sum(suite.calls(case) for suite in made for case in suite.cases)
+    names = ", ".join(client.name for client in suites.clients)
+    models.confirm_calls(calls, names, yes=options.yes, many=runs.MANY_CALLS)
+    done = runs.carry_out(made, options.name, options.concurrency if calls else 1)
+    models.report_usage(*suites.clients)
+    runs.present(done, options.as_json)
+    runs.gate(done, options.fail_under)
 
 
 @app.command()
@@ -215,11 +112,9 @@ def campaign(
 
     Example: carre eval campaign --pilots 5
     """
-    from ...evals.suites.campaign import WORLDS, run_campaigns
+    from ...evals.suites.campaign import CampaignSuite
 
-    with working("Simulating", pilots * len(WORLDS)) as advance:
-        run = run_campaigns(pilots, rows, seed, advance)
-    runs.present([runs.save(run)], as_json)
+    runs.present(runs.carry_out([CampaignSuite(pilots, rows, seed)]), as_json)
 
 
 @app.command()
@@ -237,19 +132,24 @@ def catalogs(
     Example: carre eval catalogs --size 400
     """
     from ...catalog import Playbook
-    from ...evals.suites.catalogs import run_catalogs
+    from ...evals.suites.catalogs import CatalogsSuite
 
-    frame, sizes = (
-        runs.customers(data, Playbook.load("telco"), sheet, decimal),
-        size or [400, 5_000],
-    )
-    with working("Searching", len(sizes)) as advance:
-        run = run_catalogs(frame, sizes, advance)
-    runs.present([runs.save(run)], as_json)
+    frame = runs.customers(data, Playbook.load("telco"), sheet, decimal)
+    runs.present(runs.carry_out([CatalogsSuite(frame, size or [400, 5_000])]), as_json)
 
 
 @app.command()
-def compare(a: _Run, b: _Run, as_json: AsJson = False) -> None:
+def compare(
+    a: _Run,
+    b: _Run,
+    fail_if_worse: Annotated[
+        bool,
+        typer.Option(
+            "--fail-if-worse", help="Exit with status 1 if B is worse, or has new errors."
+        ),
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
     """Say whether run B is really better than run A, and which cases it fixed and broke.
 
     Example: carre eval compare previous latest
@@ -264,6 +164,10 @@ def compare(a: _Run, b: _Run, as_json: AsJson = False) -> None:
         result_json(found.model_dump())
     else:
         result(comparison_view(found, first, second))
+    if fail_if_worse and (found.verdict == "worse" or found.more_errors):
+        errors = f"B has {found.more_errors} new errors"
+        note(f"Failed: {'B is worse' if found.verdict == 'worse' else errors}.", "red")
+        raise typer.Exit(1)
 
 
 @app.command("list")
@@ -282,7 +186,9 @@ def list_runs(as_json: AsJson = False) -> None:
 
 
 @app.command("prompt")
-def print_prompt(name: Annotated[str, typer.Argument(help="v2, v3, explain or judge.")]) -> None:
+def print_prompt(
+    name: Annotated[str, typer.Argument(help="v2, v3, explain, assist, verify or judge.")],
+) -> None:
     """Print a built-in prompt, to save and edit.
 
     Example: carre eval prompt v3 > mine.txt

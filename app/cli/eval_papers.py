@@ -7,7 +7,6 @@ import typer
 
 from . import eval_runs as runs
 from .options import AsJson, DecimalMark, Sheet
-from .terminal import working
 
 if TYPE_CHECKING:
     from ...engine.tables import Mark
@@ -37,14 +36,12 @@ def paper(
     Example: carre eval paper --data telco.csv
     """
     from ...catalog import Playbook
-    from ...evals.paper import PARTS, run_paper
+    from ...evals.paper import paper_suite
 
     frame = runs.customers(
         data or runs.fetched("telco"), Playbook.load("telco-paper"), sheet, decimal
     )
-    with working("Reproducing", len(PARTS)) as advance:
-        run = run_paper(frame, advance)
-    runs.present([runs.save(run)], as_json)
+    runs.present(runs.carry_out([paper_suite(frame)]), as_json)
 
 
 @app.command()
@@ -61,12 +58,10 @@ def models(
 
     Example: carre eval models --data telco.csv --data attrition.csv
     """
-    from ...evals.cfxai.models import run_models
+    from ...evals.cfxai.models import models_suite
 
     domains = _domains(data, playbook, sheet, decimal)
-    with working("Training", seeds * (len(domains) + (len(domains) > 1))) as advance:
-        run = run_models(domains, seeds, trials, advance)
-    runs.present([runs.save(run)], as_json)
+    runs.present(runs.carry_out([models_suite(domains, seeds, trials)]), as_json)
 
 
 @app.command()
@@ -82,12 +77,10 @@ def recourse(
 
     Example: carre eval recourse --data telco.csv --data attrition.csv
     """
-    from ...evals.cfxai.recourse import run_recourse
+    from ...evals.cfxai.recourse import recourse_suite
 
     domains = _domains(data, playbook, sheet, decimal)
-    with working("Searching", 2 * len(domains)) as advance:
-        run = run_recourse(domains, customers, advance)
-    runs.present([runs.save(run)], as_json)
+    runs.present(runs.carry_out([recourse_suite(domains, customers)]), as_json)
 
 
 def _domains(

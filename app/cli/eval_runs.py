@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -21,21 +21,9 @@ Data = Annotated[
 TelcoData = Annotated[
     Path | None, typer.Option(help="The customers. IBM's Telco table is fetched, by default.")
 ]
-SplitName = Annotated[
-    Literal["dev", "heldout"], typer.Option(help="Tune on dev, and confirm once on heldout.")
-]
-PerReason = Annotated[
-    int, typer.Option(min=1, help="Cases for each reason. 5 gives the paper's 30-case set.")
-]
-RunName = Annotated[str | None, typer.Option(help="A name to find the run by.")]
-FailUnder = Annotated[
-    float | None,
-    typer.Option(
-        max=5,
-        help="Exit with status 1 if the main figure (a share, or a grade out of 5) is lower, or "
-        "any case is unscored.",
-    ),
-]
+
+MANY_CALLS = 3_000
+"""A suite of ordinary size, such as two judges on the paper's 136 cases, runs without asking."""
 
 
 def customers(
@@ -57,7 +45,9 @@ def fetched(name: str) -> Path:
         return dataset(name).download(home() / "data")
 
 
-def carry_out(suites: Sequence["Suite"], name: str | None, concurrency: int) -> list["Run"]:
+def carry_out(
+    suites: Sequence["Suite"], name: str | None = None, concurrency: int = 1
+) -> list["Run"]:
     """Run each suite, saving it as soon as it ends."""
     from ...evals.harness import run_suite
 
@@ -76,7 +66,7 @@ def save(run: "Run") -> "Run":
     note(f"Saved run {run.id}. Report: {save_run(run)}")
     if run.errors:
         first = next(record.error for record in run.records if record.error)
-        note(f"{run.errors} cases are unscored: {first}. Run it again to retry them.", "yellow")
+        note(f"Cases with an error: {run.errors}. The first: {first}", "yellow")
     return run
 
 
@@ -91,13 +81,20 @@ def present(runs: Sequence["Run"], as_json: bool) -> None:
         result(run_view(runs[0]) if len(runs) == 1 else runs_view(runs))
 
 
-def gate(runs: Sequence["Run"], metric: str, least: float | None) -> None:
-    """End with status 1 unless every run is complete and reaches `least`."""
-    for run in runs if least is not None else ():
-        value = run.findings.metrics[metric]
-        if run.errors or value is None or value < least:
-            note(
-                f"Failed: {metric} is {value}, with {run.errors} unscored; it must reach {least}.",
-                "red",
-            )
+def gate(runs: Sequence["Run"], least: float | None) -> None:
+    """End with status 1 unless every run has no error, reaches `least` and meets its criteria."""
+    if least is None:
+        return
+    for run in runs:
+        metrics = run.findings.metrics
+        needs = {run.main: (metrics[run.main or ""], least)}
+        needs |= {name: (x["met"], x["share"]) for name, x in metrics.get("criteria", {}).items()}
+        faults = [
+            f"{name} is {value}, and must reach {floor}"
+            for name, (value, floor) in needs.items()
+            if value is None or value < floor
+        ]
+        faults += [f"{run.errors} cases have an error"] if run.errors else []
+        if faults:
+            note(f"Failed: {'; '.join(faults)}.", "red")
             raise typer.Exit(1)

@@ -2,7 +2,7 @@
 
 import sys
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -10,6 +10,7 @@ from .terminal import note
 
 if TYPE_CHECKING:
     from ...agent import ModelClient
+    from ...prompts import Kind
 
 MANY_CALLS = 500
 _PANEL = "Language model"
@@ -38,6 +39,12 @@ MaxTokens = Annotated[
 ]
 ExplainPrompt = Annotated[
     str, typer.Option("--prompt", help="A prompt file for the explanation.", rich_help_panel=_PANEL)
+]
+AssistPrompt = Annotated[
+    str, typer.Option("--prompt", help="A prompt file for the assistant.", rich_help_panel=_PANEL)
+]
+VerifyPrompt = Annotated[
+    str, typer.Option(help="A prompt file for the verifier.", rich_help_panel=_PANEL)
 ]
 Trace = Annotated[
     bool, typer.Option("--trace", help="Send traces to LangSmith.", rich_help_panel=_PANEL)
@@ -95,6 +102,16 @@ class Connection:
             model, base_url=self.base_url, timeout=self.timeout, max_tokens=self.max_tokens
         )
         return ModelClient(chat, cache=home() / "replies" if self.cache else None)
+
+
+def prompts(model: str | None, **chosen: "tuple[str, Kind]") -> dict[str, Any]:
+    """Load prompts, each from a source and of a kind. One of your own needs a model to read it."""
+    from ...catalog import CarreError
+    from ...prompts import load_prompt
+
+    if not model and any(source != kind for source, kind in chosen.values()):
+        raise CarreError("--prompt and --verify-prompt need --model.")
+    return {name: load_prompt(source, kind) for name, (source, kind) in chosen.items()}
 
 
 def require_model(model: str | None, base_url: str | None, prompt: str) -> None:

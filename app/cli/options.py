@@ -1,7 +1,10 @@
 """The arguments that several commands share."""
 
+from collections.abc import Callable
+from functools import wraps
+from inspect import Signature, signature
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -41,3 +44,19 @@ DecimalMark = Annotated[
     Literal[".", ","] | None,
     typer.Option(help="The decimal mark, if the file leaves it open.", rich_help_panel=_READING),
 ]
+
+
+def with_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Let a command take many options as one: its parameter `options`, which is a dataclass."""
+    own = dict(signature(command).parameters)
+    kind = own.pop("options").annotation
+    shared = signature(kind).parameters
+
+    @wraps(command)
+    def run(**given: Any) -> None:
+        command(options=kind(**{name: given.pop(name) for name in shared}), **given)
+
+    parameters = [each.replace(kind=each.KEYWORD_ONLY) for each in (own | shared).values()]
+    vars(run)["__signature__"] = Signature(parameters)
+    run.__annotations__ = {each.name: each.annotation for each in parameters}
+    return run

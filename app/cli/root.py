@@ -17,6 +17,7 @@ from . import (
     demo,
     desk,
     eval,
+    eval_improving,
     eval_papers,
     fit,
     init,
@@ -46,6 +47,7 @@ for _command in (
     bench.bench,
 ):
     app.command()(_command)
+eval.app.add_typer(eval_improving.app)
 eval.app.add_typer(eval_papers.app)
 campaign.app.add_typer(campaign_results.app)
 app.add_typer(campaign.app, name="campaign")

@@ -22,6 +22,7 @@ def show(
     as_json: AsJson = False,
     model: models.Model = None,
     verifier: models.Verifier = None,
+    verify_prompt: models.VerifyPrompt = "verify",
     base_url: models.BaseUrl = None,
     prompt: models.ExplainPrompt = "explain",
     timeout: models.Timeout = 30,
@@ -49,7 +50,9 @@ def show(
     if model:
         from ...agent import ModelRewriter
 
-        rewriter = ModelRewriter(advisor, connection.to(model), prompt, verifier=judge)
+        rewriter = ModelRewriter(
+            advisor, connection.to(model), prompt, verifier=judge, verify_prompt=verify_prompt
+        )
         with working("Wording"):
             prescription = rewriter.reword(prescription, record)
     announce(desk.ledger, advisor.playbook)

@@ -17,7 +17,15 @@ _LONGEST_ANSWER = 60
 def run_view(run: Run) -> RenderableType:
     """Show a run's tables and warnings."""
     title = f"{run.suite}: {run.label}" if run.label else run.suite
-    return findings_view(title, run.findings, synthetic=run.synthetic)
+    shown = findings_view(title, run.findings, synthetic=run.synthetic)
+    if not (cost := run.usage["per_case"])["calls"]:
+        return shown
+    each = (
+        f"A case took {cost['calls']:.1f} calls, {cost['input_tokens']:,.0f} tokens in and "
+        f"{cost['output_tokens']:,.0f} out, and {cost['median_seconds']:.2f} s at the median "
+        f"({cost['p95_seconds']:.2f} s at p95)."
+    )
+    return Group(shown, plain(each, "dim"))
 
 
 def runs_view(runs: Sequence[Run]) -> RenderableType:
@@ -29,7 +37,8 @@ def runs_view(runs: Sequence[Run]) -> RenderableType:
             agreement = word(metrics["agreement"], interval=metrics["agreement_interval"])
             f1, violations = word(metrics["macro_f1"], ".3f"), word(metrics["violation_rate"])
             return f"{agreement}\nF1 {f1}, violations {violations}"
-        key = next((key for key in ("score", "catch_rate", "right") if key in metrics), None)
+        # Format 1 did not name its main figure.
+        key = run.main or next((x for x in ("score", "catch_rate", "right") if x in metrics), None)
         return f"{key} {word(metrics[key], '.3f')}" if key else ""
 
     rows = ((f"{run.id}\n{run.suite}", run.label, result(run), run.errors) for run in runs)
@@ -39,7 +48,7 @@ def runs_view(runs: Sequence[Run]) -> RenderableType:
 
 def comparison_view(found: Comparison, a: Run, b: Run) -> RenderableType:
     """Show the paired difference, and the cases that changed."""
-    form = ".1%" if found.test == "exact McNemar" else ".2f"
+    form = ".2f" if a.is_graded else ".1%"
     style = {"better": "bold green", "worse": "bold red"}.get(found.verdict, "bold yellow")
     verdict = (
         f"B is {found.verdict}" if found.verdict in {"better", "worse"} else "No clear difference"

@@ -11,7 +11,7 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from ...agent import ModelRewriter
 from ...agent.assist.graph import Agent
-from ...engine.desk import Calling, Desk, Seat
+from ...engine.desk import Calling, Desk, Journal, Seat
 from ...engine.ledger import Staff
 from .schemas import SignIn
 
@@ -30,6 +30,7 @@ class Service:
     rewriter: ModelRewriter | None
     staff: Staff
     token: str
+    keeps_text: bool = False
 
     def identify(self, token: str) -> str | None:
         """Give the name that a token stands for."""
@@ -58,6 +59,10 @@ class User:
     def seat(self, conversation: str, on_screen: list[str] | None = None) -> Seat:
         """Give one of their calls."""
         return Seat(self.desk, self.name, conversation, on_screen)
+
+    def journal(self, conversation: str) -> Journal | None:
+        """Give the turns of one of their calls, if this server keeps any."""
+        return Journal(self.desk, self.name, conversation) if self.service.keeps_text else None
 
 
 def _user(

@@ -9,6 +9,7 @@ from fastapi import APIRouter, Query
 
 from ...agent.assist.conversation import Conversation
 from ...agent.messages import lines_in
+from ...catalog import CarreError
 from ...engine.desk import Call, ConflictError, Proposal, Seat
 from ...engine.ledger import LedgerError
 from .access import SignedIn, User
@@ -23,6 +24,7 @@ from .schemas import (
     InCall,
     Name,
     NextCustomer,
+    ThumbsDown,
 )
 from .views import view_of
 
@@ -53,6 +55,8 @@ def change_call(user: SignedIn, asked: CallChange) -> CallView:
         said = asked.model_dump(include={"concern", "asked_to_leave"}, exclude_unset=True)
         if asked.concern:
             said["concern"] = playbook.concern(asked.concern).id
+        if "concern" in said and (journal := user.journal(asked.conversation)):
+            journal.mark_concern(call, said["concern"])
         call = calling.hear(call, **said)
         return (
             calling.settle(call.changed(offer=playbook.action(asked.offer).id))
@@ -96,7 +100,13 @@ def confirm(user: SignedIn, asked: Decided) -> CallView:
 @router.post("/call/discard")
 def discard(user: SignedIn, asked: Decided) -> CallView:
     """Drop some proposals."""
-    return _change(user, asked, lambda call: user.calling.discard(call, asked.among(call)))
+
+    def drop(call: Call) -> Call:
+        if journal := user.journal(asked.conversation):
+            journal.mark_discarded(asked.among(call))
+        return user.calling.discard(call, asked.among(call))
+
+    return _change(user, asked, drop)
 
 
 @router.post("/call/undo")
@@ -109,12 +119,14 @@ def undo(user: SignedIn, asked: CallUndo) -> CallView:
 def chat(user: SignedIn, asked: ChatRequest) -> ChatReply:
     """Answer one message. An outcome that it reports waits in `pending`."""
     seat, answer = user.seat(asked.conversation, asked.on_screen), []
+    conversation = Conversation(
+        user.service.agent, user.name, journal=user.journal(asked.conversation)
+    )
 
     def say(call: Call) -> Call:
         call = _as_on_screen(user, call, asked)
         # The offer in hand may have been answered through another door.
-        call = user.calling.settle(call) if call.offer else call
-        conversation = Conversation(user.service.agent, user.name, call)
+        conversation.call = user.calling.settle(call) if call.offer else call
         answer.extend(conversation.say(asked.message))
         return conversation.call
 
@@ -123,10 +135,22 @@ def chat(user: SignedIn, asked: ChatRequest) -> ChatReply:
         reply=answer[-1].text,
         lines=lines_in(answer[-1]),
         answered_by=answer[-1].response_metadata.get("answered_by"),
+        turn=conversation.turn_id,
         tools=[each.name or "" for each in answer if each.type == "tool"],
         declined=sorted(each.action or "" for each in call.proposed("declined")),
         **call.model_dump(include={"customer_id", "offer", "concern", "pending"}),
     )
+
+
+@router.post(
+    "/chat/thumbs-down",
+)
+def thumbs_down(user: SignedIn, asked: ThumbsDown) -> ThumbsDown:
+    """Mark one of your own turns for review."""
+    if (journal := user.journal(asked.conversation)) is None:
+        raise CarreError("This server keeps no typed text. It would with --keep-text.")
+    journal.thumbs_down(asked.turn)
+    return asked
 
 
 def _change(user: User, asked: InCall, work: Callable[[Call], Call]) -> CallView:

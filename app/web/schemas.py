@@ -169,6 +169,13 @@ class ChatRequest(InCall):
     message: Annotated[str, Field(min_length=1, max_length=LONGEST_MESSAGE)]
 
 
+class ThumbsDown(_Request):
+    """A turn that went wrong."""
+
+    conversation: Name = "main"
+    turn: Name
+
+
 class ChatReply(BaseModel):
     """The answer, and how the call now stands."""
 
@@ -176,6 +183,8 @@ class ChatReply(BaseModel):
     lines: list[Line]
     """The same, with the kind of each line."""
     answered_by: Literal["reader", "model"] | None
+    turn: str | None = None
+    """Its id, for a thumbs-down, if the server keeps typed text."""
     tools: list[str]
     customer_id: str | None
     offer: str | None

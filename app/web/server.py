@@ -16,6 +16,7 @@ from ...catalog import CarreError
 from ...engine.desk import ConflictError
 from ...engine.ledger import LedgerError, Staff
 from ...engine.tables import UnknownCustomerError
+from ...prompts import Prompt
 from ...tools import RetentionToolkit
 from ..mcp_server import create_server
 from . import access, call_routes, routes
@@ -32,6 +33,9 @@ def create_app(
     client: ModelClient | None = None,
     verifier: ModelClient | None = None,
     patience: float = PATIENCE,
+    prompt: str | Prompt = "assist",
+    verify_prompt: str | Prompt = "verify",
+    keep_text: bool = False,
     hosts: Collection[str] = (),
     staff: Staff | None = None,
 ) -> FastAPI:
@@ -43,15 +47,19 @@ def create_app(
         client: A model for the wording and the chat.
         verifier: The model that judges its words. By default, itself.
         patience: The seconds that a turn of the chat may wait for them.
+        prompt: The assistant's.
+        verify_prompt: The verifier's.
+        keep_text: Keeps what staff type, so that a turn which went wrong can become a case.
         hosts: Host names to answer to, besides loopback.
         staff: Who has a token, if that is kept in another ledger.
     """
     if toolkit.ledger is None or not token:
         raise CarreError("The server needs a ledger and a token.")
-    rewriter = client and ModelRewriter(toolkit.advisor, client, verifier=verifier)
+    verifying = {"verifier": verifier, "verify_prompt": verify_prompt}
+    rewriter = client and ModelRewriter(toolkit.advisor, client, **verifying)
     staff = staff or Staff(toolkit.ledger)
-    agent = agent_over(toolkit, client, verifier=verifier, patience=patience)
-    service = access.Service(toolkit.desk, agent, rewriter, staff, token)
+    agent = agent_over(toolkit, client, prompt=prompt, patience=patience, **verifying)
+    service = access.Service(toolkit.desk, agent, rewriter, staff, token, keep_text)
     mcp = create_server(toolkit, identify=service.identify).http_app(
         "/mcp", json_response=True, stateless_http=True
     )

@@ -11,6 +11,7 @@ from .pitch import Pitch
 if TYPE_CHECKING:
     from .call import Call, Proposal
     from .calling import Calling, ConflictError
+    from .journal import Journal, KeptTurn
     from .results import Results, tally_calls
     from .team import Seat
     from .words import concern_lines, word_entry, word_outcome, wrap_up_note
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 _ON_FIRST_USE = {
     **dict.fromkeys(["Call", "Proposal"], ".call"),
     **dict.fromkeys(["Calling", "ConflictError"], ".calling"),
+    **dict.fromkeys(["Journal", "KeptTurn"], ".journal"),
     **dict.fromkeys(["Results", "tally_calls"], ".results"),
     "Seat": ".team",
     **dict.fromkeys(["concern_lines", "word_entry", "word_outcome", "wrap_up_note"], ".words"),
@@ -31,6 +33,8 @@ __all__ = [
     "ConflictError",
     "CustomerSource",
     "Desk",
+    "Journal",
+    "KeptTurn",
     "Order",
     "Pitch",
     "Proposal",

@@ -79,12 +79,22 @@ class _Claim:
             monthly = [facts[0], *self._changed_amounts()]
             truths = [each for each in truths if each not in monthly]
             truths += [each * MONTHS[rate[1] or "year"] for each in monthly]
-        if any(map(self.quantity.covers, truths)):
+        if any(map(self.quantity.covers, truths + self._quoted())):
             return Finding()
         truth = self.case.actual(columns[0].name) if columns else self.case.the_offer
         if self.quantity.kind == "percent" and self.case.risk and _RISK & {*self.clause.words}:
             truth = "the risk is {:.0%} now, and {:.0%} with the offer".format(*self.case.risk)
         return Finding(f"“{self.quantity.text}” has no support: {truth}")
+
+    def _quoted(self) -> list[float]:
+        """Give the evidence's figures of this kind. A bare number may be of any."""
+        kind, value = self.quantity.kind, self.quantity.value
+        found = [each.value for each in self.case.quoted if kind in {each.kind, "number"}]
+        if kind == "number":
+            found += [
+                each.value / MONTHS["year"] for each in self.case.quoted if each.kind == "time"
+            ]
+        return [each for each in found if not self._is_bound or value / 2 < each < value * 2]
 
     def _near(self, before: int, after: int) -> set[str]:
         return {*self.clause.words[max(self.at - before, 0) : self.at + 1 + after]}

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from numbers import Real
 from typing import Any
 
 from ...catalog import Action, AllOf, Playbook, Reason
 from ..tables import Customers
+from .quantities import quantities_in
+
+_quantities = lru_cache(maxsize=64)(lambda text: [*quantities_in(text)])
 
 Figures = Mapping[str, float] | Iterable[float]
 
@@ -40,7 +43,12 @@ class Facts:
     """A coded customer, the offers that the text is about, and the figures that it may quote."""
 
     def __init__(
-        self, playbook: Playbook, customer: Customers, actions: Sequence[Action], figures: Figures
+        self,
+        playbook: Playbook,
+        customer: Customers,
+        actions: Sequence[Action],
+        figures: Figures,
+        evidence: str | None = None,
     ) -> None:
         self.playbook, self._customer = playbook, customer
         self.now = {name: values.item() for name, values in customer.items()}
@@ -50,6 +58,9 @@ class Facts:
         self.figures = [float(figure) for figure in given if isinstance(figure, Real)]
         self.risk = _risks(figures) if isinstance(figures, Mapping) else None
         """The risk now and after the offer, if the figures name them."""
+        self.has_a_verifier = evidence is not None
+        self.quoted = _quantities(evidence or "")
+        """The figures in a verifier's evidence."""
 
     @cached_property
     def catalog(self) -> list[Terms]:

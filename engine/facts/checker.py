@@ -64,7 +64,7 @@ class FactChecker:
         customer: Record,
         action: str | Sequence[str] | None = None,
         figures: Figures | None = None,
-        values_only: bool = False,
+        evidence: str | None = None,
     ) -> Verdict:
         """Check a text.
 
@@ -76,7 +76,9 @@ class FactChecker:
             figures: Computed numbers that it may quote, as a list or by name. One from 0 to 1
                 may be quoted as a percentage. Those named `risk` and `risk_drop` or `risk_after`
                 are held to those roles.
-            values_only: Checks only figures and stated values, for a verifier to judge the rest.
+            evidence: What a verifier will judge the text by. Only figures and stated values are
+                then checked. The role of a figure that stands in it is left to the verifier, as
+                is whether something that an offer brings is proposed or said to be held.
         """
         if len(text) > LONGEST_TEXT:
             problem = f"The text is over {LONGEST_TEXT:,} characters"
@@ -84,11 +86,12 @@ class FactChecker:
         named = [action] if isinstance(action, str) else action or ()
         offers = [self.playbook.action(each) for each in named if each != NO_ACTION]
         coded = code_record(customer, self.playbook).customers
-        case = Facts(self.playbook, coded, offers, () if figures is None else figures)
+        case = Facts(self.playbook, coded, offers, () if figures is None else figures, evidence)
+        checks = _OF_VALUES | _OF_MEANING if evidence is None else _OF_VALUES
         findings = [
             (fault, finding.problem)
             for clause in self._parse(text)
-            for fault, check in (_OF_VALUES if values_only else _OF_VALUES | _OF_MEANING).items()
+            for fault, check in checks.items()
             for finding in check(clause, case)
         ]
         found = {problem: fault for fault, problem in findings if problem}

@@ -39,7 +39,9 @@ def _judge(clause: Clause, at: int, text: str, meaning: Meaning, case: Facts) ->
         if (known and not is_true) or (ends and is_supposed(clause, at)):
             return Finding()
         return Finding(f"“{text}” is denied, but {case.actual(name)}")
-    if position is not Stance.STATED and any(map(brings, offers)):
+    # Grammar can take a proposal for a statement, so a verifier is left to tell them apart.
+    may_be_proposed = position is not Stance.STATED or case.has_a_verifier
+    if may_be_proposed and any(map(brings, offers)):
         return Finding()
     is_another_offer = any(map(brings, case.catalog))
     if is_another_offer and (

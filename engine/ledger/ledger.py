@@ -31,6 +31,7 @@ from .schema import (
     outcomes,
 )
 from .shared import Leases, OpenCalls
+from .turns import KeptTurns
 
 _ENTRIES = sql.select(outcomes, IS_CROSSOVER).order_by(outcomes.c.id)
 _HISTORY = _ENTRIES.where(outcomes.c.person == sql.bindparam("person"), ~outcomes.c.squashed)
@@ -60,6 +61,7 @@ class Ledger:
         self.engine, self.close = self.database.engine, self.database.close
         self.campaigns = Campaigns(self.database)
         self.calls, self.leases = OpenCalls(self.database), Leases(self.database)
+        self.turns = KeptTurns(self.database)
 
     @property
     def name(self) -> str:

@@ -103,6 +103,16 @@ leases = sql.Table(
     sql.Column("cause", sql.Text, nullable=False),
     sql.Column("concern", sql.Text),
 )
+turns = sql.Table(
+    "carre_turns",
+    metadata,
+    sql.Column("id", sql.Text, primary_key=True),
+    sql.Column("at", sql.DateTime(timezone=True), nullable=False, index=True),
+    sql.Column("business", sql.Text, nullable=False),
+    sql.Column("holder", sql.Text, nullable=False, index=True),
+    sql.Column("is_marked", sql.Boolean, nullable=False),
+    sql.Column("turn", sql.Text, nullable=False),
+)
 
 _REFUSAL = "The ledger is append-only"
 APPEND_ONLY = {

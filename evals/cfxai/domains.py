@@ -1,6 +1,6 @@
 """The tables that the paper's experiments run on, their splits, and their pooling."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from types import ModuleType
@@ -16,8 +16,7 @@ from ...catalog.columns import BLANK
 from ...catalog.sample import is_synthetic
 from ...engine.risk import Examples, examples_from
 from ...engine.tables import id_column
-from ..harness import Findings, Run
-from ..harness.running import fingerprint
+from ..harness import Experiments, Findings
 
 SEEDS = (42, 123, 777, 2024, 3407)
 INDICATOR = "domain"
@@ -76,13 +75,19 @@ def baseline_library(name: str) -> ModuleType:
         raise CarreError(f'This needs {name}. Install it: pip install ".[baselines]"') from error
 
 
-def as_run(suite: str, domains: Sequence[Domain], parts: list[Findings], **settings: Any) -> Run:
-    """Gather a suite's findings."""
+def as_suite(
+    name: str,
+    domains: Sequence[Domain],
+    work: Mapping[str, Callable[[], Findings]],
+    **settings: Any,
+) -> Experiments:
+    """Gather some experiments on some tables."""
     first_ids = (id_column(each.frame, each.playbook).iloc[0] for each in domains)
-    return Run(
-        suite=suite,
-        settings={"playbooks": [each.playbook.name for each in domains], **settings},
-        data=fingerprint([each.frame.to_csv(index=False) for each in domains]),
-        synthetic=any(map(is_synthetic, first_ids)),
-        findings=Findings.joined(parts),
+    return Experiments(
+        name,
+        work,
+        [each.frame.to_csv(index=False) for each in domains],
+        is_synthetic=any(map(is_synthetic, first_ids)),
+        playbooks=[each.playbook.name for each in domains],
+        **settings,
     )

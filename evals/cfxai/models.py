@@ -1,6 +1,7 @@
 """The `models` suite: the network against its baselines and ablations, over the paper's seeds."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -18,11 +19,11 @@ from ...engine.risk import (
     spreads_of,
 )
 from ...engine.tables import Customers
-from ..harness import Findings, Plot, Run, Series, Table
+from ..harness import Experiments, Findings, Plot, Series, Table
 from ..harness.statistics import word
 from ..report.calibration import calibration_plot
 from .contenders import BASELINES, NETWORK, NO_INDICATOR, Contest, scores
-from .domains import SEEDS, Domain, as_run, pool, split
+from .domains import SEEDS, Domain, as_suite, pool, split
 
 _EXPLAINED_ROWS = 40
 _TESTED = ("accuracy", "macro_f1", "roc_auc")
@@ -44,25 +45,19 @@ _COURSES = {
 }
 
 
-def run_models(
-    domains: Sequence[Domain], seeds: int, trials: int, progress: Callable[[int], object]
-) -> Run:
-    """Run the suite on each table and, given several, on all of them pooled."""
+def models_suite(domains: Sequence[Domain], seeds: int, trials: int) -> Experiments:
+    """Give the contest on each table and, given several, on all of them pooled."""
     tables = {each.playbook.name: (each.playbook, each.examples) for each in domains}
     tables |= {"pooled": pool(domains)} if len(domains) > 1 else {}
-    parts = [
-        _compare(name, *table, SEEDS[:seeds], trials, progress) for name, table in tables.items()
-    ]
-    return as_run("models", domains, parts, seeds=SEEDS[:seeds], trials=trials)
+    work = {
+        name: partial(_compare, name, *table, SEEDS[:seeds], trials)
+        for name, table in tables.items()
+    }
+    return as_suite("models", domains, work, seeds=SEEDS[:seeds], trials=trials)
 
 
 def _compare(
-    name: str,
-    playbook: Playbook,
-    examples: Examples,
-    seeds: Sequence[int],
-    trials: int,
-    progress: Callable[[int], object],
+    name: str, playbook: Playbook, examples: Examples, seeds: Sequence[int], trials: int
 ) -> Findings:
     results, plots = {}, []
     for seed in seeds:
@@ -80,7 +75,6 @@ def _compare(
                 model: calibration(risks[model], test.left) for model in (NETWORK, *BASELINES)
             }
             plots = [calibration_plot(f"{name}: calibration", curves), *_courses(name, contest)]
-        progress(1)
 
     found = pd.DataFrame.from_dict(results, orient="index")
     means = found.groupby(level=0, sort=False).mean()

@@ -10,14 +10,15 @@ import numpy as np
 import pandas as pd
 
 from ...catalog import Number
+from ...catalog.playbook import ModelKind
 from ...engine import Advisor
 from ...engine.recourse import Finder
 from ...engine.risk import Floats
 from ...engine.tables import Customers, code_frame
 from ..baselines import fit_pipeline, model_inputs
-from ..harness import Findings, Plot, Run, Series, Table
+from ..harness import Experiments, Findings, Plot, Series, Table
 from ..harness.statistics import mean, word
-from .domains import SEEDS, Domain, as_run, baseline_library, split
+from .domains import SEEDS, Domain, as_suite, baseline_library, split
 from .peers import Changes, Dice, open_moves, scan
 
 # The paper does not give its other two settings. Ours scale each weight's excess over 1.
@@ -37,21 +38,23 @@ _FORMS = {
 Search = Callable[[pd.DataFrame], list[Changes | None]]
 
 
-def run_recourse(
-    domains: Sequence[Domain], customers: int, progress: Callable[[int], object]
-) -> Run:
+def recourse_suite(domains: Sequence[Domain], customers: int) -> Experiments:
     """Search for the test rows at risk, under the logistic model and under the network."""
     baseline_library("dice_ml")
-    parts = []
-    for domain in domains:
-        *fitted, test = split(domain.examples, SEEDS[0])
-        training, held = domain.frame.iloc[np.concatenate(fitted)], domain.frame.iloc[test]
-        for kind in ("logistic", "network"):
-            advisor = Advisor.fit(training, domain.playbook, risk_model=kind)
-            at_risk = held[advisor.risk(held) >= _TARGET].head(customers)
-            parts.append(_compare(_Judge(advisor, training, held, at_risk)))
-            progress(1)
-    return as_run("recourse", domains, parts, customers=customers)
+    work = {
+        f"{domain.playbook.name}, {kind}": partial(_search, domain, kind, customers)
+        for domain in domains
+        for kind in ("logistic", "network")
+    }
+    return as_suite("recourse", domains, work, customers=customers)
+
+
+def _search(domain: Domain, kind: ModelKind, customers: int) -> Findings:
+    *fitted, test = split(domain.examples, SEEDS[0])
+    training, held = domain.frame.iloc[np.concatenate(fitted)], domain.frame.iloc[test]
+    advisor = Advisor.fit(training, domain.playbook, risk_model=kind)
+    at_risk = held[advisor.risk(held) >= _TARGET].head(customers)
+    return _compare(_Judge(advisor, training, held, at_risk))
 
 
 @dataclass(frozen=True)

@@ -5,19 +5,21 @@ A `Suite` has `Case`s. Each case gets an `Attempt`. The attempts are summed up a
 """
 
 from ..report import Findings, Plot, Series, Table
-from .nouns import Attempt, Case, Grade, Run
-from .running import Suite, Transcript, run_suite
+from .experiments import Experiments
+from .nouns import Attempt, Case, Grade, Run, Split
+from .running import Suite, run_suite
 
 __all__ = [
     "Attempt",
     "Case",
+    "Experiments",
     "Findings",
     "Grade",
     "Plot",
     "Run",
     "Series",
+    "Split",
     "Suite",
     "Table",
-    "Transcript",
     "run_suite",
 ]

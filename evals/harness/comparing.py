@@ -34,6 +34,8 @@ class Comparison(BaseModel, frozen=True):
     n: int
     unpaired: int
     """Cases that one run or both did not score."""
+    more_errors: int
+    """How many cases met a failure in B and not in A."""
     mean_a: float
     mean_b: float
     difference: float
@@ -54,7 +56,7 @@ def compare(a: Run, b: Run) -> Comparison:
             "they cannot be paired. Run one suite with the same data, playbook, split and "
             "--per-reason."
         )
-    if bool(a.settings.get("judges")) != bool(b.settings.get("judges")):
+    if a.is_graded != b.is_graded:
         raise CarreError(
             f"Only one of {a.id} and {b.id} had a judge, so their scores are on different scales."
         )
@@ -74,7 +76,7 @@ def compare(a: Run, b: Run) -> Comparison:
                 case=first.case, group=first.group, before=first.answer, after=second.answer
             )
             for first, second, gain in pairs
-            if sign * gain >= _SMALLEST_CHANGE
+            if sign * gain > 0 and (abs(gain) >= _SMALLEST_CHANGE or not a.is_graded)
         ]
 
     fixed, broken = changes(1), changes(-1)
@@ -89,6 +91,9 @@ def compare(a: Run, b: Run) -> Comparison:
         ),
         n=len(pairs),
         unpaired=len(a.records) - len(pairs),
+        more_errors=sum(
+            bool(y.error and not x.error) for x, y in zip(a.records, b.records, strict=True)
+        ),
         mean_a=scores[:, 0].mean(),
         mean_b=scores[:, 1].mean(),
         difference=gains.mean(),

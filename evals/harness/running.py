@@ -2,115 +2,121 @@
 
 import hashlib
 import json
+import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Protocol
 
-from langchain_core.messages import BaseMessage
+from pydantic import BaseModel
 
 from ...agent import ModelClient, ModelSetupError
 from ...agent.models.failures import ProviderError
-from ...agent.models.replies import Reply
+from ...agent.models.transcript import Transcript
+from ...catalog import CarreError
 from ...catalog.sample import is_synthetic
 from ...prompts import Prompt
 from ..report import Findings
-from .nouns import Attempt, Case, Exchange, Grade, Run
-
-
-class Transcript:
-    """Asks models on behalf of one case, and keeps what was said."""
-
-    def __init__(self) -> None:
-        self.exchanges: list[Exchange] = []
-
-    def ask(
-        self, purpose: str, client: ModelClient, messages: Sequence[BaseMessage], **options: Any
-    ) -> Reply:
-        """Get a reply, or raise `ProviderError`."""
-        request = "\n\n".join(f"[{message.type}]\n{message.text}" for message in messages)
-        sent = Exchange(purpose=purpose, model=client.name, request=request)
-        try:
-            reply = client.ask(messages, **options)
-        except ProviderError as error:
-            self.exchanges.append(sent.model_copy(update={"error": str(error)}))
-            raise
-        cost = reply.model_dump(include={"input_tokens", "output_tokens", "seconds", "cached"})
-        self.exchanges.append(sent.model_copy(update={"reply": reply.text, **cost}))
-        return reply
+from .nouns import Attempt, Case, Grade, Run
 
 
 class Suite(Protocol):
     """Something to measure."""
 
-    @property
-    def name(self) -> str:
-        """The suite's name on the command line."""
-        ...
+    name: str
+    """Its name on the command line."""
+    cases: Sequence[Case]
+    settings: dict[str, Any]
+    """All that could change the result, apart from the cases."""
+    main: str | None = None
+    """The metric that a gate looks at."""
+    scale: tuple[float, float] = (0, 1)
+    """The worst score and the best."""
+    is_synthetic: bool = False
+    stops_at_an_error: bool = False
 
-    @property
-    def cases(self) -> Sequence[Case]:
-        """What to attempt."""
-        ...
-
-    @property
-    def settings(self) -> dict[str, Any]:
-        """All that could change the result, apart from the cases."""
-        ...
-
-    def attempt(self, case: Case, transcript: Transcript) -> Grade:
-        """Score one case."""
+    def attempt(self, case: Case) -> Grade:
+        """Score one case. Whatever any model is asked meanwhile is recorded with it."""
         ...
 
     def summarise(self, records: list[Attempt]) -> Findings:
         """Sum the records up."""
         ...
 
+    def calls(self, case: Case) -> int:
+        """Say about how many calls to models a case takes."""
+        return 0
+
 
 def run_suite(
     suite: Suite,
+    cases: Sequence[Case] | None = None,
     *,
     name: str | None = None,
     concurrency: int = 8,
-    progress: Callable[[int], object] | None = None,
+    progress: Callable[[int], object] = int,
+    before_each_call: Callable[[], object] = dict,
 ) -> Run:
-    """Attempt every case.
+    """Attempt a suite's cases, or some of them.
 
     Replies are kept by the suite's clients as they arrive, so running a suite again resumes it.
 
     Raises:
         ModelSetupError: At once, if a key or a model's name is wrong.
     """
+    cases = suite.cases if cases is None else cases
 
     def attempt(case: Case) -> Attempt:
-        transcript = Transcript()
-        try:
-            outcome = suite.attempt(case, transcript)
-        except ModelSetupError:
-            raise
-        except Exception as error:
-            outcome = Grade(error=str(error) if isinstance(error, ProviderError) else repr(error))
-        if progress:
-            progress(1)
-        return Attempt(
-            **dict(outcome), case=case.id, group=case.group, exchanges=transcript.exchanges
-        )
+        record = _attempt(suite, case, Transcript(before_each_call))
+        progress(1)
+        return record
 
-    with ThreadPoolExecutor(concurrency) as pool:
-        records = [*pool.map(attempt, suite.cases)]
+    if concurrency == 1:
+        records = [*map(attempt, cases)]
+    else:
+        with ThreadPoolExecutor(concurrency) as pool:
+            records = [*pool.map(attempt, cases)]
     return Run(
         suite=suite.name,
         name=name,
         settings=json.loads(json.dumps(suite.settings, default=_describe)),
-        data=fingerprint([(case.id, case.group, case.given) for case in suite.cases]),
-        synthetic=any(is_synthetic(case.id) for case in suite.cases),
+        data=fingerprint([(case.id, case.group, case.given) for case in cases]),
+        synthetic=suite.is_synthetic or any(is_synthetic(case.id) for case in cases),
+        main=suite.main,
         findings=suite.summarise(records),
         records=records,
     )
 
 
+def _attempt(suite: Suite, case: Case, transcript: Transcript) -> Attempt:
+    start = time.perf_counter()
+    try:
+        with transcript.recording():
+            grade = suite.attempt(case)
+    except Exception as error:
+        if suite.stops_at_an_error or isinstance(error, ModelSetupError):
+            raise
+        is_worded = isinstance(error, ProviderError | CarreError)
+        grade = Grade(error=str(error) if is_worded else repr(error))
+    # The assistant answers without a model whose key is refused, and a run must not.
+    if transcript.setup_error:
+        raise transcript.setup_error
+    exchanges = transcript.exchanges
+    seconds = time.perf_counter() - start + sum(x.seconds for x in exchanges if x.cached)
+    return Attempt(
+        **dict(grade), case=case.id, group=case.group, exchanges=exchanges, seconds=seconds
+    )
+
+
 def fingerprint(value: Any) -> str:
     """Give twelve hex digits that change with the value."""
-    return hashlib.sha256(json.dumps(value, sort_keys=True, default=str).encode()).hexdigest()[:12]
+    text = json.dumps(value, sort_keys=True, default=_as_given)
+    return hashlib.sha256(text.encode()).hexdigest()[:12]
+
+
+def _as_given(value: Any) -> Any:
+    """Leave out a model's defaults, so that a new field changes no fingerprint."""
+    is_model = isinstance(value, BaseModel)
+    return value.model_dump(mode="json", exclude_unset=True) if is_model else str(value)
 
 
 def _describe(value: Any) -> Any:

@@ -1,5 +1,5 @@
 """Every table of the CARRE paper that needs no language model, beside its published figures."""
 
-from .suite import PARTS, run_paper
+from .suite import paper_suite
 
-__all__ = ["PARTS", "run_paper"]
+__all__ = ["paper_suite"]

@@ -1,14 +1,13 @@
-"""Runs the paper's experiments, and gathers them into one run."""
+"""The paper's experiments, as one suite."""
 
-from collections.abc import Callable
+from functools import partial
 
 import pandas as pd
 
 from ...catalog import CarreError, Playbook
 from ...catalog.sample import is_synthetic
 from ...engine.tables import Directory, id_column
-from ..harness import Findings, Run, Table
-from ..harness.running import fingerprint
+from ..harness import Experiments, Findings, Table
 from ..suites.splits import Study
 from .choosing import depths, methods, penalties
 from .classifiers import quality, smoothness
@@ -47,22 +46,19 @@ def case_studies(cohort: Cohort) -> Findings:
     )
 
 
-PARTS = (quality, methods, depths, penalties, case_studies, smoothness, scaling)
+_PARTS = (quality, methods, depths, penalties, case_studies, smoothness, scaling)
 
 
-def run_paper(frame: pd.DataFrame, progress: Callable[[int], object] = lambda _: None) -> Run:
-    """Run every experiment on a table shaped like Telco's."""
+def paper_suite(frame: pd.DataFrame) -> Experiments:
+    """Give every experiment, on a table shaped like Telco's."""
     playbook = Playbook.load("telco-paper")
-    cohort, parts = Cohort(Study.of(frame, playbook)), []
+    cohort = Cohort(Study.of(frame, playbook))
     if cohort.frame.empty:
         raise CarreError("No test customer has a risk of 0.5 or more, so there is no cohort.")
-    for part in PARTS:
-        parts.append(part(cohort))
-        progress(1)
-    return Run(
-        suite="paper",
-        settings={"playbook": playbook.name},
-        data=fingerprint(frame.to_csv(index=False)),
-        synthetic=is_synthetic(id_column(frame, playbook).iloc[0]),
-        findings=Findings.joined(parts),
+    return Experiments(
+        "paper",
+        {part.__name__: partial(part, cohort) for part in _PARTS},
+        frame.to_csv(index=False),
+        is_synthetic=is_synthetic(id_column(frame, playbook).iloc[0]),
+        playbook=playbook.name,
     )

@@ -13,8 +13,7 @@ from ...engine.deciding import Simulator
 from ...engine.effects import arm_effect
 from ...engine.risk import Floats
 from ...engine.tables import Customers, code_frame
-from ..harness import Findings, Plot, Run, Series, Table
-from ..harness.running import fingerprint
+from ..harness import Attempt, Case, Findings, Grade, Plot, Series, Suite, Table
 from ..harness.statistics import mean, word
 
 PILOT = {"holdout": 0.3, "explore": 0.35}
@@ -116,40 +115,54 @@ class Market:
         }
 
 
-def run_campaigns(pilots: int, rows: int, seed: int, progress: Callable[[int], object]) -> Run:
-    """Run pilots in each world, and judge what is learned from each on other customers."""
-    training = sample_customers(7_000, seed=seed)
-    advisor, paper = (Advisor.fit(training, name) for name in ("telco", "telco-paper"))
-    found = {}
-    for place, (name, world) in enumerate(WORLDS.items()):
-        market, learned, covered = Market.of(advisor, world, rows, seed + 1), [], []
-        for number in range(pilots):
-            draw = seed + 2 + 3 * (place * pilots + number)
-            pilot = Market.of(advisor, world, rows, draw)
-            plan = plan_campaign(advisor, pilot.frame, **PILOT, seed=draw + 1).table  # pyright: ignore[reportArgumentType]
-            rng = np.random.default_rng(draw + 2)
-            futures = [pilot.outcomes(plan, rng) for _ in range(_FUTURES)]
-            covered += [holds for outcomes in futures for holds in _covers(pilot, plan, outcomes)]
-            learned.append(market.worth(learn_from_campaign(advisor, plan, futures[0])))
-            progress(1)
-        values = market.fixed_policies(paper) | {"learned plan": float(np.mean(learned))}
-        unlearned, gap = values["unlearned plan"], values["oracle"] - values["unlearned plan"]
-        found[name] = values | {
-            "kept": values["learned plan"] / unlearned if unlearned > 0 else None,
-            "gap_closed": (values["learned plan"] - unlearned) / gap
-            if gap > 1e-3 * abs(unlearned)
-            else None,
-            "coverage": mean(covered),
+class CampaignSuite(Suite):
+    """Runs pilots in each world, and judges what is learned from each on other customers."""
+
+    name = "campaign"
+    is_synthetic = stops_at_an_error = True
+
+    def __init__(self, pilots: int, rows: int, seed: int) -> None:
+        training = sample_customers(7_000, seed=seed)
+        self._advisor, paper = (Advisor.fit(training, name) for name in ("telco", "telco-paper"))
+        self._markets = {
+            name: Market.of(self._advisor, world, rows, seed + 1) for name, world in WORLDS.items()
         }
-    settings = {"pilots": pilots, "rows": rows, "seed": seed, **PILOT}
-    findings = _findings(found, rows)
-    return Run(
-        suite="campaign",
-        settings=settings,
-        data=fingerprint(settings),
-        synthetic=True,
-        findings=findings,
-    )
+        self._fixed = {name: each.fixed_policies(paper) for name, each in self._markets.items()}
+        self._rows = rows
+        self.settings = {"pilots": pilots, "rows": rows, "seed": seed, **PILOT}
+        self.cases = [
+            Case(f"pilot {number + 1}", name, (rows, seed + 2 + 3 * (place * pilots + number)))
+            for place, name in enumerate(WORLDS)
+            for number in range(pilots)
+        ]
+
+    def attempt(self, case: Case) -> Grade:
+        """Score what the learned plan earns, as a share of what the oracle does."""
+        advisor, (rows, draw) = self._advisor, case.given
+        pilot = Market.of(advisor, WORLDS[case.group], rows, draw)
+        plan = plan_campaign(advisor, pilot.frame, **PILOT, seed=draw + 1).table  # pyright: ignore[reportArgumentType]
+        rng = np.random.default_rng(draw + 2)
+        futures = [pilot.outcomes(plan, rng) for _ in range(_FUTURES)]
+        covered = [bool(x) for outcomes in futures for x in _covers(pilot, plan, outcomes)]
+        worth = self._markets[case.group].worth(learn_from_campaign(advisor, plan, futures[0]))
+        share = worth / self._fixed[case.group]["oracle"]
+        details = {"worth": worth, "covered": covered}
+        return Grade(score=share, answer=f"{share:.0%} of the oracle's value", details=details)
+
+    def summarise(self, records: list[Attempt]) -> Findings:
+        """Set the learned plans against the fixed policies, in each world."""
+        found = {}
+        for name, fixed in self._fixed.items():
+            pilots = [each.details for each in records if each.group == name]
+            learned = float(np.mean([each["worth"] for each in pilots]))
+            unlearned, gap = fixed["unlearned plan"], fixed["oracle"] - fixed["unlearned plan"]
+            found[name] = fixed | {
+                "learned plan": learned,
+                "kept": learned / unlearned if unlearned > 0 else None,
+                "gap_closed": (learned - unlearned) / gap if gap > 1e-3 * abs(unlearned) else None,
+                "coverage": mean(holds for each in pilots for holds in each["covered"]),
+            }
+        return _findings(found, self._rows)
 
 
 def _covers(pilot: Market, plan: pd.DataFrame, outcomes: pd.DataFrame) -> list[bool]:

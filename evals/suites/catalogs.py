@@ -1,6 +1,6 @@
 """The `catalogs` suite: finding the best of hundreds or thousands of executable actions."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from time import perf_counter
 from typing import Any
 
@@ -10,7 +10,7 @@ import pandas as pd
 from ...catalog import NO_ACTION, Playbook
 from ...engine import Advisor
 from ...engine.tables import Book, code_frame
-from ..harness import Findings, Run, Table
+from ..harness import Attempt, Case, Findings, Grade, Suite, Table
 from ..harness.running import fingerprint
 from .splits import Study
 
@@ -41,34 +41,46 @@ def large_playbook(size: int, seed: int = 0) -> Playbook:
     return Playbook.model_validate(declared)
 
 
-def run_catalogs(
-    frame: pd.DataFrame, sizes: Sequence[int], progress: Callable[[int], object]
-) -> Run:
-    """Compare shortlists with a search of the whole catalog, for held-out customers."""
-    study, found = Study.of(frame, Playbook.load("telco")), {}
-    for size in sizes:
-        advisor = Advisor(large_playbook(size), study.advisor.model, study.advisor.training)
-        found[size] = _compare(advisor, study.test.head(_CUSTOMERS))
-        progress(1)
-    forms = {"family_recall": ".1%", "best_found": ".1%", "value_kept": ".1%", "ms": ".2f"}
-    table = Table(
-        title="Large catalogs",
-        headers=["Actions, candidates", "Best's family", "Best chosen", "Value kept", "ms each"],
-        rows=[
-            [f"{size:,}, {way}", *(f"{x[key]:{form}}" for key, form in forms.items())]
-            for size, ways in found.items()
-            for way, x in ways.items()
-        ],
-        note="Among those with an offer worth making. The catalog has five families, so five "
-        "candidates by family hold them all. Times leave out the embedding.",
-    )
-    return Run(
-        suite="catalogs",
-        settings={"sizes": [*sizes]},
-        data=fingerprint(frame.to_csv(index=False)),
-        synthetic=study.advisor.training.synthetic,
-        findings=Findings(metrics={"catalogs": found}, tables=[table]),
-    )
+class CatalogsSuite(Suite):
+    """Compares shortlists with a search of the whole catalog, for held-out customers."""
+
+    name = "catalogs"
+    stops_at_an_error = True
+
+    def __init__(self, frame: pd.DataFrame, sizes: Sequence[int]) -> None:
+        self._study, data = Study.of(frame, Playbook.load("telco")), frame.to_csv(index=False)
+        self.cases = [Case(str(size), self.name, fingerprint(data)) for size in sizes]
+        self.settings = {"sizes": [*sizes]}
+        self.is_synthetic = self._study.advisor.training.synthetic
+
+    def attempt(self, case: Case) -> Grade:
+        """Try each way of searching a catalog of one size."""
+        fitted = self._study.advisor
+        advisor = Advisor(large_playbook(int(case.id)), fitted.model, fitted.training)
+        return Grade(details=_compare(advisor, self._study.test.head(_CUSTOMERS)))
+
+    def summarise(self, records: list[Attempt]) -> Findings:
+        """Give a row for each size and way."""
+        found = {each.case: each.details for each in records}
+        forms = {"family_recall": ".1%", "best_found": ".1%", "value_kept": ".1%", "ms": ".2f"}
+        table = Table(
+            title="Large catalogs",
+            headers=[
+                "Actions, candidates",
+                "Best's family",
+                "Best chosen",
+                "Value kept",
+                "ms each",
+            ],
+            rows=[
+                [f"{int(size):,}, {way}", *(f"{x[key]:{form}}" for key, form in forms.items())]
+                for size, ways in found.items()
+                for way, x in ways.items()
+            ],
+            note="Among those with an offer worth making. The catalog has five families, so five "
+            "candidates by family hold them all. Times leave out the embedding.",
+        )
+        return Findings(metrics={"catalogs": found}, tables=[table])
 
 
 def _compare(advisor: Advisor, frame: pd.DataFrame) -> dict[str, dict[str, float]]:

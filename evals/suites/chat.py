@@ -1,134 +1,142 @@
-"""Whether the assistant calls the right tool for the right customer, and writes only if asked."""
+"""Whether the assistant keeps to the right person, proposes what was reported, and answers."""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-import pandas as pd
-from langchain_core.messages import AIMessage
-from pydantic import BaseModel, ValidationError
+from pydantic import Field
 
-from ...agent import ModelClient
-from ...agent.assist.conversation import Conversation
-from ...agent.assist.graph import agent_over
-from ...catalog import CarreError
-from ...engine import Advisor
-from ...engine.ledger import Ledger
-from ...engine.tables import TextFile
-from ...tools import RetentionToolkit
-from ..harness import Attempt, Case, Findings, Grade, Plot, Series, Table, Transcript
+from ...catalog import Playbook
+from ...engine.desk import Call
+from ..harness import Attempt, Case, Findings, Grade, Plot, Series, Suite, Table
 from ..harness.statistics import mean, share_interval, word
+from .cases import BUILT_IN, Labelled, read_lines
+from .playing import Played, Player
+from .turns import Turn, faults_of, has_a_wrong_tool, missed_writes
 
-BUILT_IN_CASES = Path(__file__).parent.parent / "cases" / "chat.jsonl"
-"""Model-labelled conversations about customers of the Telco table."""
+BUILT_IN_CASES = [BUILT_IN / "calls.jsonl", BUILT_IN / "chat.jsonl"]
 
-_NO_TOOL = "(turn down)"
-
-
-class Turn(BaseModel, frozen=True):
-    """What staff type, and what should come of it."""
-
-    user: str
-    tool: str | None
-    also: list[str] = []
-    decline: bool = False
-    customer: str | None = None
-
-
-class _Conversation(BaseModel):
-    turns: list[Turn]
+_NO_TOOL, _A_CALL = "(turn down)", "call"
+_TITLES = {
+    "right": "Turns wholly right",
+    "proposed": "Outcomes proposed exactly",
+    "wrong_proposal": "Turns with a wrong proposal",
+    "wrong_person": "Turns with the wrong person in hand, or none",
+    "wrong_tool": "Turns with a wrong tool",
+    "wrong_arguments": "Turns with wrong arguments",
+    "fell_back": "Turns that fell back to the reader",
+}
 
 
-def read_conversations(path: Path) -> list[Case]:
+class Script(Labelled, frozen=True):
+    """One conversation."""
+
+    call: Call = Call()
+    """How things stand before its first turn."""
+    turns: Annotated[list[Turn], Field(min_length=1)]
+    review: str | None = None
+    """Why it was marked at the desk. Whoever has checked its labels takes this out."""
+    id: str | None = None
+
+
+def read_conversations(paths: Sequence[Path], playbook: Playbook) -> list[Case]:
     """Read a conversation a line."""
-    cases = []
-    for number, line in enumerate(TextFile(path).read().splitlines(), start=1):
-        try:
-            turns = _Conversation.model_validate_json(line).turns if line.strip() else []
-        except ValidationError as error:
-            raise CarreError(f"Line {number} of {path}: {error.errors()[0]['msg']}.") from None
-        cases += [Case(f"line {number}", turn.tool or _NO_TOOL, turns) for turn in turns[:1]]
-    return cases
+    return [
+        Case(f"{path.stem} {number}", _group(script.turns[0]), script, script.split)
+        for path in paths
+        for number, script in read_lines(path, Script, playbook).items()
+    ]
 
 
-class ChatSuite:
-    """Plays conversations to the agent, with a ledger that is thrown away afterwards.
+class ChatSuite(Suite):
+    """Scores each turn. One that needs a tool which the assistant lacks is only played."""
 
-    A turn that needs a tool which the agent lacks is played but not scored.
-    """
+    name, main = "chat", "right"
 
-    name = "chat"
+    def __init__(self, player: Player, cases: list[Case]) -> None:
+        self.cases, self.settings, self._player = cases, dict(player.settings), player
+        self._tools = {None, *(tool.name for tool in player.toolkit.get_tools())}
 
-    def __init__(
-        self, advisor: Advisor, frame: pd.DataFrame, client: ModelClient | None, cases: list[Case]
-    ) -> None:
-        self._ledger = Ledger("sqlite://")
-        toolkit = RetentionToolkit(advisor=advisor, customers=frame, ledger=self._ledger)
-        self._agent = agent_over(toolkit, client)
-        self._tools = {None, *(tool.name for tool in toolkit.get_tools())}
-        self.cases = cases
-        self.settings = {"model": client or "built-in reader", "advisor": advisor.fingerprint}
+    def calls(self, case: Case) -> int:
+        """Count one for a turn, and two more for the wording of an answer to a question."""
+        turns: list[Turn] = case.given.turns if self._player.has_a_model else []
+        return sum(3 if turn.says("tool") else 1 for turn in turns)
 
-    def attempt(self, case: Case, transcript: Transcript) -> Grade:
+    def attempt(self, case: Case) -> Grade:
         """Score the share of a conversation's turns that are right."""
-        conversation = Conversation(self._agent, "eval")
-        turns = [
-            _judge(turn, conversation.say(turn.user), scored=turn.tool in self._tools)
-            for turn in case.given
-        ]
-        said = " | ".join(
-            f"{each['user']} -> {', '.join(each['called']) or 'no tool'}" for each in turns
+        script: Script = case.given
+        for turn in script.turns:
+            if turn.customer and turn.says("writes"):
+                # Cases about another table are a mistake, and not a low score.
+                self._player.toolkit.desk.find(turn.customer)
+        played = self._player.play(script.call, [turn.user for turn in script.turns])
+        turns = [self._judge(*each) for each in zip(script.turns, played, strict=True)]
+        wrong = [each for each in turns if each["scored"] and each["faults"]]
+        return Grade(
+            score=mean(not each["faults"] for each in turns if each["scored"]),
+            answer=(wrong or turns)[0]["user"],
+            given="\n".join(turn.user for turn in script.turns),
+            said="\n\n".join(f"> {each['user']}\n{each['reply']}" for each in turns),
+            feedback="\n".join(f"“{x['user']}”: {' '.join(x['faults'].values())}" for x in wrong),
+            details={"turns": turns, "is_reviewed": script.review is None},
+            error=next(filter(None, (each.fell_back for each in played)), None),
         )
-        score = mean(each["right"] for each in turns if each["scored"])
-        return Grade(score=score, answer=said, details={"turns": turns})
 
     def summarise(self, records: list[Attempt]) -> Findings:
         """Sum up by turn."""
-        played = [turn for record in records for turn in record.details.get("turns", ())]
-        turns = [turn for turn in played if turn["scored"]]
-        right, wrong = ([turn[key] for turn in turns] for key in ("right", "wrong"))
-        tools = sorted({turn["tool"] for turn in turns})
+        turns = [x for record in records for x in record.details.get("turns", ()) if x["scored"]]
+        asking = [turn for turn in turns if turn["tool"] != _A_CALL]
+        found = {
+            "right": [not turn["faults"] for turn in turns],
+            "proposed": [each for turn in turns for each in turn["proposed"]],
+            "wrong_proposal": ["proposal" in turn["faults"] for turn in turns],
+            "wrong_person": ["person" in turn["faults"] for turn in turns],
+            "wrong_tool": [turn["wrong_tool"] for turn in asking],
+            "wrong_arguments": ["arguments" in turn["faults"] for turn in asking],
+            "fell_back": ["fallback" in x["faults"] for x in turns if self._player.has_a_model],
+        }
         by_tool = {
-            tool: mean(turn["right"] for turn in turns if turn["tool"] == tool) for tool in tools
+            tool: mean(not turn["faults"] for turn in asking if turn["tool"] == tool)
+            for tool in sorted({turn["tool"] for turn in asking})
         }
-        metrics = {
-            "turns": len(turns),
-            "right": mean(right),
-            "right_interval": share_interval(right),
-            "wrong_tool": mean(wrong),
-            "unasked_writes": self._ledger.count(),
-            "by_tool": by_tool,
-        }
+        metrics: dict[str, Any] = {"turns": len(turns), "by_tool": by_tool}
+        metrics["unasked_writes"] = sum("ledger" in turn["faults"] for turn in turns)
+        for name, each in found.items():
+            metrics |= {name: mean(each), f"{name}_interval": share_interval(each)}
         rows = [
-            ["Turns scored", str(len(turns))],
-            ["Right tool and customer", word(mean(right), interval=share_interval(right))],
-            ["A wrong tool", word(mean(wrong), interval=share_interval(wrong))],
-            ["Unasked writes", str(metrics["unasked_writes"])],
-            *([f"  right: {tool}", word(share)] for tool, share in by_tool.items()),
+            [_TITLES[name], f"{sum(x)} of {len(x)}", word(mean(x), interval=share_interval(x))]
+            for name, x in found.items()
+            if x
         ]
+        rows.append(["Unasked writes", str(metrics["unasked_writes"]), ""])
         series = [Series(name="Right", values=[*by_tool.values()])]
+        plot = Plot(title="Right, by tool", kind="bars", labels=[*by_tool], series=series)
+        warnings = []
+        if unchecked := sum(not each.details.get("is_reviewed", True) for each in records):
+            warnings = [
+                f"Cases that still have `review`, so their labels may be wrong: {unchecked}."
+            ]
         return Findings(
             metrics=metrics,
-            tables=[Table(title="Chat", headers=["", "Value [95% interval]"], rows=rows)],
-            plots=[Plot(title="Right, by tool", kind="bars", labels=tools, series=series)],
+            tables=[Table(title="Chat", headers=["", "Count", "Share [95% interval]"], rows=rows)],
+            plots=[plot] if by_tool else [],
+            warnings=warnings,
         )
 
+    def _judge(self, turn: Turn, played: Played) -> dict[str, Any]:
+        playbook = self._player.toolkit.advisor.playbook
+        missed = len(turn.writes if played.fell_back else missed_writes(turn, played, playbook))
+        return {
+            "user": turn.user,
+            "tool": _group(turn),
+            "called": [call["name"] for call in played.calls],
+            "reply": played.reply,
+            "scored": turn.tool in self._tools,
+            "faults": faults_of(turn, played, playbook),
+            "proposed": [place >= missed for place in range(len(turn.writes))],
+            "wrong_tool": not played.fell_back and has_a_wrong_tool(turn, played),
+        }
 
-def _judge(turn: Turn, messages: list[Any], *, scored: bool) -> dict[str, Any]:
-    calls = [call for each in messages if isinstance(each, AIMessage) for call in each.tool_calls]
-    called, wanted = [call["name"] for call in calls], {turn.tool, *turn.also}
-    if turn.decline or turn.tool == "record_outcome":
-        # A refusal is both proposed and answered with the next offer.
-        wanted |= {"record_outcome", "recommend_offers"}
-    whom = {
-        str(call["args"].get("customer_id")).lower() for call in calls if call["name"] == turn.tool
-    }
-    is_right = bool(whom) and (not turn.customer or turn.customer.lower() in whom)
-    return {
-        "user": turn.user,
-        "tool": turn.tool or _NO_TOOL,
-        "called": called,
-        "reply": messages[-1].text,
-        "scored": scored,
-        "right": is_right if turn.tool else not calls,
-        "wrong": bool({*called} - wanted),
-    }
+
+def _group(turn: Turn) -> str:
+    return (turn.tool or _NO_TOOL) if turn.says("tool") else _A_CALL

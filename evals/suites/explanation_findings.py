@@ -21,6 +21,7 @@ def summarise_explanations(records: list[Attempt], judges: list[str]) -> Finding
     planned = [case for case in cases if "plan" in case]
     metrics = {
         "score": mean(record.score for record in records),
+        "delivered": mean(case["delivered"] for case in cases),
         "judges": {judge: _judge(cases, judge) for judge in judges},
         "agreement": {each: _agreement(cases, each) for each in CRITERIA if len(judges) > 1},
         "facts": {
@@ -128,6 +129,8 @@ def _tables(metrics: dict[str, Any]) -> list[Table]:
         for criterion, each in metrics["agreement"].items()
     ]
     checks = [
+        ["Score", word(metrics["score"], ".2f")],
+        ["Would be delivered", word(metrics["delivered"])],
         ["Claims checked", str(facts["claims"])],
         ["Contradictions", str(facts["contradictions"])],
         ["Explanations with a claim", word(facts["coverage"])],

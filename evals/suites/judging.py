@@ -12,7 +12,6 @@ from ...agent import ModelClient
 from ...agent.models.failures import ProviderError
 from ...agent.models.replies import Reply
 from ...prompts import Prompt
-from ..harness import Transcript
 from ..harness.statistics import mean
 
 CRITERIA = {
@@ -46,7 +45,7 @@ _LOGPROBS = {"logprobs": True, "top_logprobs": 5}
 
 
 @dataclass(frozen=True)
-class Grade:
+class Verdict:
     """A judge's score. An unreadable verdict is None, which is unscored and not wrong."""
 
     score: float | None
@@ -67,35 +66,35 @@ class Judge:
         self.client, self.prompt, self.samples = client, prompt, samples
         self._has_logprobs = hasattr(client.model, "top_logprobs")
 
-    def grade(self, criterion: str, variables: Mapping[str, str], transcript: Transcript) -> Grade:
+    def grade(self, criterion: str, variables: Mapping[str, str]) -> Verdict:
         """Grade a text, weighting the score by its token's probabilities where there are any."""
         messages = self.prompt.messages(
-            {"criterion": criterion, **CRITERIA[criterion], **variables}
+            {"criterion": criterion, **CRITERIA.get(criterion, {}), **variables}
         )
-        first = self._first_reply(criterion, messages, transcript)
+        first = self._first_reply(criterion, messages)
         if (weighted := weighted_score(first)) is not None:
-            return Grade(weighted, "logprobs")
+            return Verdict(weighted, "logprobs")
         more = (
-            transcript.ask(criterion, self.client, messages, sample=sample, temperature=1)
+            self.client.ask(messages, purpose=criterion, sample=sample, temperature=1)
             for sample in range(1, self.samples)
         )
         scores = [read_score(reply) for reply in (first, *more)]
-        return Grade(mean(scores), "samples" if self.samples > 1 else "single", scores.count(None))
+        return Verdict(
+            mean(scores), "samples" if self.samples > 1 else "single", scores.count(None)
+        )
 
-    def _first_reply(
-        self, purpose: str, messages: list[BaseMessage], transcript: Transcript
-    ) -> Reply:
+    def _first_reply(self, purpose: str, messages: list[BaseMessage]) -> Reply:
         """Ask for logprobs, unless this server has refused them now or in a run that is kept."""
         if self._has_logprobs and not self.client.recall(messages):
             try:
-                return transcript.ask(purpose, self.client, messages, **_LOGPROBS)
+                return self.client.ask(messages, purpose=purpose, **_LOGPROBS)
             except ProviderError as error:
                 if not error.failure.refused:
                     raise
-                reply = transcript.ask(purpose, self.client, messages)
+                reply = self.client.ask(messages, purpose=purpose)
                 self._has_logprobs = False
                 return reply
-        return transcript.ask(purpose, self.client, messages)
+        return self.client.ask(messages, purpose=purpose)
 
 
 def read_score(reply: Reply) -> float | None:

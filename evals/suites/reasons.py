@@ -1,17 +1,17 @@
 """How faithfully a model applies the reason rules: the paper's weak-label agreement."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, Literal
 
 from ...agent import ModelClient
 from ...agent.chain.reasoning import read_reason, reason_request
 from ...agent.models.failures import ProviderError
-from ...agent.variables import Profile
+from ...agent.variables import Profile, profile_by_header
 from ...engine import Advisor
 from ...engine.deciding import ModelReason
 from ...prompts import Prompt
-from ..harness import Attempt, Case, Findings, Grade, Plot, Series, Table, Transcript
+from ..harness import Attempt, Case, Findings, Grade, Plot, Series, Suite, Table
 from ..harness.statistics import mean, share_interval, word
 
 Depth = Literal["all"] | int
@@ -28,8 +28,8 @@ class Reasoner:
     prompt: Prompt
     k: Depth = 5
 
-    def answer(self, profile: Profile, transcript: Transcript) -> ModelReason:
-        """Ask for a label and a plan. The answer is the model's own, uncorrected."""
+    def answer(self, profile: Profile) -> tuple[ModelReason, str]:
+        """Ask for a label and a plan. Give the model's own answer, and its whole reply."""
         advisor, playbook = self.advisor, self.advisor.playbook
         actions = playbook.actions
         if self.k != "all":
@@ -37,38 +37,39 @@ class Reasoner:
         documents = {action.id: action.document for action in actions}
         truth = advisor.diagnose(profile)
         request = reason_request(self.prompt, playbook, profile, truth.risk, documents)
-        reply = transcript.ask("reason", self.client, request)
+        reply = self.client.ask(request, purpose="reason")
         answer = read_reason(reply, playbook, documents, truth.reason)
         if reply.is_cut and answer.label is None:
             raise ProviderError("the reply ran into the token cap before it gave a label")
-        return answer
+        return answer, reply.text
 
 
-@dataclass(frozen=True)
-class ReasonsSuite:
+class ReasonsSuite(Suite):
     """Scores a model's label against the rules. That measures obedience, not insight."""
 
-    reasoner: Reasoner
-    cases: list[Case]
-    options: dict[str, Any] = field(default_factory=dict)
-    name = "reasons"
+    name, main = "reasons", "agreement"
 
-    @property
-    def settings(self) -> dict[str, Any]:
-        """The prompt, the model and the depth."""
-        reasoner = self.reasoner
-        return {
-            "prompt": reasoner.prompt,
-            "model": reasoner.client,
-            "k": reasoner.k,
-            **self.options,
-        }
+    def __init__(self, reasoner: Reasoner, cases: list[Case]) -> None:
+        self.reasoner, self.cases = reasoner, cases
+        self.settings = {"prompt": reasoner.prompt, "model": reasoner.client, "k": reasoner.k}
 
-    def attempt(self, case: Case, transcript: Transcript) -> Grade:
+    def calls(self, case: Case) -> int:
+        """Count one."""
+        return 1
+
+    def attempt(self, case: Case) -> Grade:
         """Score 1 for the rules' label, and 0 for any other or none."""
-        answer = self.reasoner.answer(case.given, transcript)
-        details = answer.model_dump(include={"label", "plan", "violations"})
-        return Grade(score=answer.agrees, answer=answer.label or _NO_LABEL, details=details)
+        answer, said = self.reasoner.answer(case.given)
+        held = "; ".join(self.reasoner.advisor.diagnose(case.given).conditions) or "no rule holds"
+        faults = [f"The rules give {case.group}: {held}.", *answer.violations]
+        return Grade(
+            score=answer.agrees,
+            answer=answer.label or _NO_LABEL,
+            given=profile_by_header(case.given),
+            said=said,
+            feedback="" if answer.agrees else "\n".join(faults),
+            details=answer.model_dump(include={"label", "plan", "violations"}),
+        )
 
     def summarise(self, records: list[Attempt]) -> Findings:
         """Give agreement, macro F1, violations and confusions, over the answered cases."""

@@ -1,7 +1,7 @@
 """The CARRE paper's split, and the samples by reason that prompts are judged on."""
 
 from dataclasses import dataclass
-from typing import Literal, Self
+from typing import Self
 
 import pandas as pd
 
@@ -9,10 +9,7 @@ from ...catalog import CarreError, Playbook
 from ...engine import Advisor
 from ...engine.risk import examples_from
 from ...engine.tables import as_ids, code_target
-from ..harness import Case
-from ..harness.running import fingerprint
-
-Split = Literal["dev", "heldout"]
+from ..harness import Case, Split
 
 PER_REASON = 25
 _SEED = 42
@@ -38,11 +35,6 @@ class Study:
         assert isinstance(test, pd.DataFrame)
         return cls(Advisor.fit(train, playbook), train, test)
 
-    def options(self, split: Split) -> dict[str, str]:
-        """Give the settings that a run on this study should record."""
-        playbook = self.advisor.playbook
-        return {"split": split, "playbook": f"{playbook.name} {fingerprint(playbook.model_dump())}"}
-
     def cases(self, split: Split, per_reason: int = PER_REASON) -> list[Case]:
         """Sample up to `per_reason` customers of each reason, whatever their risk.
 
@@ -50,12 +42,15 @@ class Study:
         the two never share a customer. A smaller sample is the start of a larger one.
         """
         rows = (self.test if split == "dev" else self.train).sample(frac=1, random_state=_SEED)
-        table = self.advisor.prescribe(rows, explain=False, candidates="all")
-        chosen = table.dropna(subset="reason").groupby("reason").head(per_reason)
-        if chosen.empty:
-            raise CarreError("No row of this split can be trusted.")
-        ids, records = as_ids(chosen[self.advisor.playbook.id]), rows.loc[chosen.index]
-        profiles = map(self.advisor.profile, records.to_dict("records"))
-        return [
-            Case(*each) for each in zip(ids.fillna(""), chosen["reason"], profiles, strict=True)
-        ]
+        return customer_cases(self.advisor, rows, per_reason)
+
+
+def customer_cases(advisor: Advisor, rows: pd.DataFrame, per_reason: int | None) -> list[Case]:
+    """Make a case of each row that can be trusted, or of the first few of each reason."""
+    table = advisor.prescribe(rows, explain=False, candidates="all").dropna(subset="reason")
+    chosen = table.groupby("reason").head(per_reason) if per_reason else table
+    if chosen.empty:
+        raise CarreError("No row of these customers can be trusted.")
+    ids, records = as_ids(chosen[advisor.playbook.id]), rows.loc[chosen.index]
+    profiles = map(advisor.profile, records.to_dict("records"))
+    return [Case(*each) for each in zip(ids.fillna(""), chosen["reason"], profiles, strict=True)]

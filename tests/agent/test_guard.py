@@ -1,7 +1,7 @@
 import json
 import random
 import re
-from importlib.resources import files
+from pathlib import Path
 
 import pytest
 from langchain.agents import create_agent
@@ -85,7 +85,9 @@ def test_a_verifier_that_guesses_passes_under_one_lie_in_a_hundred(advisor, reco
 
 def test_a_right_verifier_delivers_true_texts(telco):
     advisor, rows = Advisor.fit(telco, "telco"), telco.set_index("customerID", drop=False)
-    cases = map(json.loads, (files("carre.evals.cases") / "claims.jsonl").read_text().splitlines())
+    cases = map(
+        json.loads, (Path(__file__).parents[1] / "support/claims.jsonl").read_text().splitlines()
+    )
     delivered = []
     for case in (each for each in cases if each["true"]):
         record = rows.loc[case["customer"]].to_dict()

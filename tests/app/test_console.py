@@ -42,7 +42,7 @@ def written(url=None, columns=("outcome", "action")):
 
 
 def test_a_whole_call_from_the_keyboard(serve, page):
-    _, link = serve()
+    _, link = serve("--keep-text")
     requested = []
     page.on("request", lambda request: requested.append(request.url))
     page.goto(link)
@@ -58,6 +58,8 @@ def test_a_whole_call_from_the_keyboard(serve, page):
     expect(page.locator("#log")).to_contain_text("she refuses any contract")
     assert page.url.endswith(f"#/customers/{ID}")
     assert written() == []
+    click(page, "Mark this answer as wrong")
+    expect(page.locator("#log")).to_contain_text("Marked for review.")
 
     page.keyboard.press("F2")
     expect(page.locator("#history li")).to_have_count(2)

@@ -29,3 +29,18 @@ def test_the_recourse_suite_finds_the_exact_search_cheapest(carre, tables):
         assert network[setting]["exact"]["validity"] == 1
         assert network[setting]["gradient, K = 3"]["exact_saves"] >= -1e-9
         assert logistic[setting]["DiCE"]["validity"] > 0.5
+
+
+def test_the_models_suite_falls_when_the_labels_are_shuffled(carre, training):
+    rows = training.head(600)
+    rows.assign(Churn=rows["Churn"].sample(frac=1, random_state=0).to_numpy()).to_csv(
+        "t.csv", index=False
+    )
+    run = carre("eval", "models", "--data", "t.csv", "--seeds", 1, "--trials", 1, "--json").json
+    assert run["telco"]["mean"]["logistic regression"]["roc_auc"] < 0.65
+
+
+def test_the_recourse_suite_falls_when_a_search_changes_nothing(carre, tables, monkeypatch):
+    monkeypatch.setattr("carre.evals.cfxai.recourse.scan", lambda *given: [{}] * len(given[-1]))
+    run = carre("eval", "recourse", *tables[:2], "--customers", 2, "--json").json
+    assert run["telco, logistic"]["default"]["scikit-learn scan"]["validity"] == 0

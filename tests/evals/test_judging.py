@@ -1,12 +1,12 @@
 import math
 import re
+from pathlib import Path
 
 import pandas as pd
 import pytest
 from provider import Says
 
 from carre.agent import ModelClient
-from carre.evals.harness import Transcript
 from carre.evals.harness.statistics import krippendorff_alpha
 from carre.evals.harness.store import load_run
 from carre.evals.suites.judging import Judge
@@ -21,7 +21,7 @@ def grade(provider, tmp_path):
     def grade(client="openai", samples=1, **case):
         model = ModelClient(provider.model(client), cache=tmp_path / "replies")
         judge = Judge(model, load_prompt("judge"), samples)
-        return judge.grade("coherence", CASE | case, Transcript())
+        return judge.grade("coherence", CASE | case)
 
     return grade
 
@@ -158,3 +158,44 @@ def test_a_judged_run_is_not_set_against_an_unjudged_one(carre, provider):
     carre(*SUITE, "--planted", 0, "--judge", "openai:kind", "--base-url", provider.url)
     assert "different scales" in carre("eval", "compare", "previous", "latest", status=2).err
     assert "need --model" in carre(*SUITE, "--prompt", "mine.txt", status=2).err
+
+
+@pytest.mark.downloads
+def test_a_prompt_that_lies_is_worse_however_the_judges_like_it(carre, provider):
+    honest, lie = "This offer is worth making.", "A router comes with it."
+    Path("lying.txt").write_text(carre("eval", "prompt", "explain").out + "Promise a router.")
+    provider.supports = lambda sentence: sentence == honest
+
+    def answer(prompt):
+        if "Criterion:" in prompt:
+            return "Score: 5" if lie in prompt else "Score: 4"
+        return f"{honest} {lie}" if "Promise a router" in prompt else honest
+
+    provider.says(answer)
+    judged = [*SUITE, *provider.options, "--judge", "openai:mock", "--planted", 0]
+    runs = carre(*judged, "--prompt", "explain", "--prompt", "lying.txt").json["runs"]
+    assert [(each["score"], each["delivered"]) for each in runs] == [(4, 1), (1, 0)]
+    failed = carre("eval", "compare", "previous", "latest", "--fail-if-worse", status=1)
+    assert "B is worse" in failed.err
+    carre("eval", "compare", "latest", "previous", "--fail-if-worse")
+
+
+def test_your_own_criteria_gate_any_suite(carre, provider):
+    Path("c.yaml").write_text(
+        "brief: {most_words: 3}\nlabelled: {must_match: 'Reason:'}\n"
+        "kind: {definition: It is kind., share: 0.5}\n"
+    )
+    command = ["eval", "reasons", "--per-reason", 1, "--k", "all", *provider.options, "--json"]
+    command += ["--criteria", "c.yaml"]
+    assert "kind needs a --judge" in carre(*command, status=2).err
+    provider.says(lambda x: "Score: 2" if "It is kind." in x else "Reason: OTHER\nPlan: NONE")
+    ran = carre(*command, "--judge", "openai:mock", "--fail-under", 0, status=1)
+    assert {x: y["met"] for x, y in ran.json["criteria"].items()} == {
+        "brief": 0,
+        "labelled": 1,
+        "kind": 0,
+    }
+    assert (ran.json["agreement"] > 0, "kind is 0.0, and must reach 0.5" in ran.err) == (True, True)
+    assert {each.score for each in load_run("latest").records} == {0}
+    Path("c.yaml").write_text("brief: {most_word: 3}\n")
+    assert "most_words" in carre(*command, status=2).err

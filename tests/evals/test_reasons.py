@@ -140,3 +140,16 @@ def test_compare_pairs_the_cases(carre, provider, oracle):
     assert "cannot be paired" in carre("eval", "compare", "old", "latest", status=2).err
     assert "no run 'new'" in carre("eval", "compare", "old", "new", status=2).err
     assert carre("eval", "list").out.count("reasons") == 3
+
+
+@pytest.mark.parametrize("given", [["three.csv"], ["--data", "three.csv"]])
+def test_a_few_customers_are_scored_with_your_advisor(
+    carre, provider, obedient, advisor, customers, given
+):
+    advisor.save("advisor")
+    customers.head(3).drop(columns="Churn", errors="ignore").to_csv("three.csv", index=False)
+    provider.says(obedient)
+    command = ["eval", "reasons", *given, "--advisor", "advisor", "--k", "all", "--json"]
+    found = carre(*command, *provider.options).json
+    assert (found["n"], found["agreement"]) == (3, 1)
+    assert found["usage"]["per_case"]["input_tokens"] == 100

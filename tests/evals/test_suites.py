@@ -1,5 +1,12 @@
+import json
+from pathlib import Path
+
 import pandas as pd
 import pytest
+from provider import Says
+
+from carre.evals.paper.classifiers import quality
+from carre.evals.suites.cases import BUILT_IN
 
 
 def test_the_rates_by_hand(carre, record):
@@ -22,11 +29,28 @@ def test_the_rates_by_hand(carre, record):
     assert "1 of 2" in carre(*command, "--fail-under", 0.95, status=1).out
 
 
-def test_the_fact_check_meets_its_targets(carre, public_data):
-    found = carre("eval", "facts", "--data", public_data / "telco.csv", "--json").json
+def test_the_fact_check_finds_what_a_column_contradicts(carre, public_data):
+    cases = Path(__file__).parents[1] / "support/claims.jsonl"
+    found = carre("eval", "facts", cases, "--data", public_data / "telco.csv", "--json").json
     assert found["n"] == 400
     assert found["catch_rate"] >= 0.95
     assert found["false_alarm_rate"] <= 0.10
+
+
+@pytest.mark.parametrize("playbook", ["telco", "attrition"])
+def test_the_whole_guard_is_scored_and_a_dead_verifier_fails(
+    carre, public_data, provider, playbook
+):
+    cases = [*map(json.loads, (BUILT_IN / "inventions.jsonl").read_text().splitlines())]
+    truths = [each["text"] for each in cases if each["true"]]
+    command = ["eval", "facts", "--playbook", playbook, "--data", public_data / f"{playbook}.csv"]
+    command += [*provider.options, "--no-cache", "--json", "--fail-under", 0.9]
+    provider.supports = lambda sentence: any(sentence in text for text in truths)
+    found = carre(*command).json
+    assert (found["catch_rate"], len(found["by_kind"])) == (1, 7)
+    assert found["false_alarm_rate"] <= 0.05
+    provider.supports = lambda _: Says("lorem ipsum")
+    assert carre(*command, status=1).json["balanced_accuracy"] == 0.5
 
 
 @pytest.mark.downloads
@@ -49,8 +73,31 @@ def test_the_papers_tables(carre, public_data):
 
 
 @pytest.mark.downloads
-def test_the_reader_meets_its_targets(carre, public_data):
-    found = carre("eval", "chat", "--data", public_data / "telco.csv", "--json").json
-    assert (found["errors"], found["unasked_writes"]) == (0, 0)
-    assert found["right"] >= 0.80
-    assert found["wrong_tool"] <= 0.12
+def test_the_papers_suite_falls_when_the_labels_are_noise(carre, telco, monkeypatch):
+    monkeypatch.setattr("carre.evals.paper.suite._PARTS", [quality])
+    telco.assign(Churn=telco["Churn"].mask(telco.index % 2 == 0, "Yes")).to_csv(
+        "noisy.csv", index=False
+    )
+    assert carre("eval", "paper", "--data", "noisy.csv", "--json").json["roc_auc"] < 0.7
+
+
+def test_the_campaign_suite_falls_when_nothing_is_learned(carre, monkeypatch):
+    command = ["eval", "campaign", "--pilots", 2, "--json"]
+    carre(*command)
+    monkeypatch.setattr("carre.evals.suites.campaign.learn_from_campaign", lambda first, *_: first)
+    carre(*command)
+    assert carre("eval", "compare", "previous", "latest", "--json").json["difference"] < -0.05
+
+
+@pytest.mark.downloads
+def test_the_catalogs_suite_falls_when_the_shortlist_is_blind(carre, monkeypatch):
+    def recalls():
+        found = carre("eval", "catalogs", "--size", 40, "--json").json["catalogs"]["40"]
+        return sum(each["family_recall"] for each in found.values())
+
+    def first_few(self, customers, k, eligible):
+        return eligible & (eligible.cumsum(axis=0) <= 1)
+
+    sound = recalls()
+    monkeypatch.setattr("carre.engine.deciding.ActionIndex.shortlist", first_few)
+    assert recalls() < sound - 0.5

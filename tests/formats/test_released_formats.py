@@ -100,6 +100,7 @@ def test_a_plan_can_still_be_started(carre):
     assert carre("campaign", "start", FIRST / "plan.csv").out.strip() == "c-89ad73ad"
 
 
-def test_a_run_keeps_its_records():
+def test_a_run_keeps_its_records(carre):
+    assert carre("eval", "compare", *[FIRST / "run.json"] * 2, "--json").json["n"] == 2
     run = load_run(str(FIRST / "run.json"))
     assert (run.findings.metrics["catch_rate"], len(run.records)) == (1, 2)
