@@ -1,7 +1,8 @@
 """Tools for a model that talks to the customer. They can give away nothing but an offer's words."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from typing import Annotated, Any
@@ -19,6 +20,7 @@ from .making import make_tool
 
 _LOG = logging.getLogger("carre")
 _NO_MORE = "There is no offer to make. Help them with what they asked for."
+_AFTER_A_NO = "Their no is recorded. Call next_offer to see whether there is another."
 
 
 class SelfServiceToolkit(BaseToolkit):
@@ -46,11 +48,17 @@ class SelfServiceToolkit(BaseToolkit):
 
         def next_offer(_desk: Desk, concern: str | None = None) -> Answer:
             """Give the words of the one offer that you may make. Say them as they are."""
-            return self._safely(lambda call: self._hear(call, concern))
+            with self._safely() as seat:
+                offer = seat.change_slowly(lambda call: self._hear(call, concern)).offer
+                record = self._desk.find(self.customer_id)[1]
+                words = offer and self.advisor.scripts(record, [offer])[offer]
+            return Answer(offer=words).add(words or _NO_MORE)
 
         def answer_offer(_desk: Desk, accepted: bool) -> Answer:
             """Record the {noun}'s answer to the offer that you have just made."""
-            return self._safely(lambda call: self._answer(call, accepted), is_over=accepted)
+            with self._safely() as seat:
+                seat.change(lambda call: self._answer(call, accepted))
+            return Answer().add("Their yes is recorded." if accepted else _AFTER_A_NO)
 
         why = optional(
             Annotated[str, Field(max_length=1_000)], "Why they want to leave, as they put it."
@@ -72,12 +80,11 @@ class SelfServiceToolkit(BaseToolkit):
     def _calling(self) -> Calling:
         return Calling(self._desk, self.staff)
 
-    def _safely(self, work: Callable[[Call], Call], *, is_over: bool = False) -> Answer:
-        """Change the call, and word its offer. No error's own words reach the model."""
+    @contextmanager
+    def _safely(self) -> Iterator[Seat]:
+        """Give the flow's seat. No error's own words reach the model."""
         try:
-            known_as, record = self._desk.find(self.customer_id)
-            call = Seat(self._desk, self.staff, known_as).change_slowly(work)
-            words = call.offer and self.advisor.scripts(record, [call.offer])[call.offer]
+            yield Seat(self._desk, self.staff, self._desk.find(self.customer_id)[0])
         except _NoOfferError:
             raise
         except CarreError as error:
@@ -85,12 +92,14 @@ class SelfServiceToolkit(BaseToolkit):
             raise CarreError(
                 "Offers are not available just now. Help them with what they asked for."
             ) from None
-        return Answer(offer=words).add("Their yes is recorded." if is_over else words or _NO_MORE)
 
     def _hear(self, call: Call, concern: str | None) -> Call:
         call = self._calling.turn_to(call, self.customer_id)
         said: dict[str, Any] = {"asked_to_leave": True}
-        if concern and (stated := self._desk.concern_in(concern)):
+        # Only staff can lift a concern that stops all selling.
+        if held := self._calling.concern_on_hold(call.customer_id or ""):
+            said["concern"] = held
+        elif concern and (stated := self._desk.concern_in(concern)):
             said["concern"] = stated.id
         return self._with_an_offer(self._calling.hear(call, **said))
 
@@ -99,7 +108,8 @@ class SelfServiceToolkit(BaseToolkit):
             raise _NoOfferError("No offer has been made. Call next_offer first.")
         outcome = "accepted" if accepted else "declined"
         proposal = Proposal(customer_id=call.customer_id, action=call.offer, outcome=outcome)
-        return self._with_an_offer(self._calling.record(call, proposal)[0])
+        # With nothing in hand, a second answer cannot land on an offer that nobody has heard.
+        return self._calling.record(call, proposal)[0].changed(offer=None)
 
     def _with_an_offer(self, call: Call) -> Call:
         """Put in hand the first open offer that has words to say, unless they have had enough."""

@@ -52,7 +52,8 @@ class Consultant:
             return _instead(turn, "the model kept calling tools")
         try:
             reply = self._draft(turn, request, handler)
-            if reply.is_malformed or reply.is_cut:
+            offered = {x["name"] for x in reply.tool_calls} <= {*map(_name_of, request.tools)}
+            if reply.is_malformed or reply.is_cut or not offered:
                 return _instead(turn, "the model's answer was malformed or cut short")
             if reply.tool_calls:
                 return turn.follow(reply.tool_calls)
@@ -142,3 +143,7 @@ def repaired(messages: Sequence[AnyMessage]) -> list[AnyMessage]:
 
 def _instead(turn: Turn, why: str) -> AIMessage:
     return turn.without_a_models_words(why) if turn.results else turn.read(why)
+
+
+def _name_of(tool: Any) -> str | None:
+    return tool.get("name") if isinstance(tool, dict) else tool.name

@@ -93,9 +93,11 @@ class Turn:
         """End the turn with carre's own words for the results, and say why."""
         self._notes.append(Line(text=f"These are carre's own words, as {why}.", kind="aside"))
         own = any(each.name in self._tools for each in self.results)
-        return self.reply(
+        message = self.reply(
             None if own else [Line(text=f"{x.name}: {x.text[:500]}") for x in self.results]
         )
+        message.response_metadata["wording"] = "replaced"
+        return message
 
     def reply(self, body: list[Line] | None = None) -> AIMessage:
         """End the turn with some lines, or else with the results of carre's tools."""

@@ -19,6 +19,7 @@ _MOST_SENTENCES = 16
 _REFERENCE = re.compile(r"(?<![\w$£€.,])(?=[\w/-]*\d)\w[\w/-]{3,}(?![\w%]|[.,]\d)")
 # No thousands are written with one or two digits after the comma.
 _DECIMAL_COMMA = re.compile(r"\b\d+(?:\.\d{3})*,\d{1,2}\b")
+_NUMBER = re.compile(r"\d+")
 
 
 @dataclass(frozen=True)
@@ -76,10 +77,14 @@ class Guard:
     def _check_values(self, sentence: str, evidence: Evidence) -> Verdict | None:
         """Give what is wrong with a sentence, unless it is true of someone."""
         known = {each.lower() for each in _REFERENCE.findall(evidence.references)}
+        # A short number that only staff typed is as likely to be an amount as a ticket.
+        known -= {x for x in known if x.isdigit() and len(x) < 5 and x not in evidence.text}
         sentence = _REFERENCE.sub(lambda x: "X" if x[0].lower() in known else x[0], sentence)
         for action in self._playbook.actions:
             sentence = sentence.replace(action.id, action.label)
         sentence = _DECIMAL_COMMA.sub(lambda x: x[0].replace(".", "").replace(",", "."), sentence)
+        if not evidence.people:
+            return _check_numbers(sentence, evidence.text)
         verdicts = [
             self._checker.check(
                 sentence,
@@ -90,4 +95,13 @@ class Guard:
             )
             for about in evidence.people
         ]
-        return verdicts[0] if verdicts and not any(each.ok for each in verdicts) else None
+        return None if any(each.ok for each in verdicts) else verdicts[0]
+
+
+def _check_numbers(sentence: str, evidence: str) -> Verdict | None:
+    """With no row to check against, a number can only be repeated from the evidence."""
+    given = {*_NUMBER.findall(evidence.replace(",", ""))}
+    unknown = [x for x in _NUMBER.findall(sentence.replace(",", "")) if x not in given]
+    problems = [f"Nothing supports the number {each}" for each in unknown]
+    verdict = Verdict(problems=problems, faults=["an unsupported number"], claims=len(unknown))
+    return verdict if unknown else None

@@ -8,7 +8,7 @@ from langchain.agents.middleware import ModelRequest, ModelResponse
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage
 
-from ...catalog import Playbook
+from ...catalog import CarreError, Playbook
 from ...engine import Advisor
 from ...engine.deciding import Line
 from ...prompts import Prompt
@@ -53,11 +53,13 @@ class CheckFacts(BlockingMiddleware):
 
     def wrap_model_call(self, request: ModelRequest, handler: Callable[..., Any]) -> ModelResponse:
         """Ask the model out of sight, and check its answer."""
+        if request.response_format is not None:
+            raise CarreError("CheckFacts checks text, so the agent cannot have a response_format.")
         response: ModelResponse = within(_LONGEST_WAIT, lambda: handler(request), unstreamed())
         checked = [
             self._checked(x, request) if isinstance(x, AIMessage) else x for x in response.result
         ]
-        return ModelResponse(checked, response.structured_response)
+        return ModelResponse(checked)
 
     def _checked(self, draft: AIMessage, request: ModelRequest) -> AIMessage:
         if draft.tool_calls:

@@ -15,6 +15,7 @@ _PLANTED = 6
 # These hide one false phrase in a true sentence, as a writer's own falsehoods mostly do.
 _ALWAYS_PLANTED = ("clause", "aside", "figure")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n+")  # noqa: RUF001
+_NO_SENTENCE = re.compile(r"\W*|\d[.)]")
 
 
 class _Verdict(BaseModel, extra="forbid"):
@@ -35,7 +36,7 @@ class VoidVerdictError(Exception):
 def sentences_of(text: str) -> list[str]:
     """Cut a text into its distinct sentences and lines, without bullets or emphasis."""
     cut = (each.replace("**", "").strip(" -*•\t") for each in _SENTENCE_END.split(text))
-    return [*dict.fromkeys(each for each in cut if not re.fullmatch(r"\W*\d?\W*", each))]
+    return [*dict.fromkeys(each for each in cut if not _NO_SENTENCE.fullmatch(each))]
 
 
 def unsupported(

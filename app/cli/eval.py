@@ -92,6 +92,9 @@ def _score(name: SuiteName, options: RunOptions, *variants: dict[str, Any]) -> N
                 suites.models or [None], suites.prompts, variants
             )
         ]
+    worst, best = made[0].scale
+    if options.fail_under and not worst < options.fail_under <= best:
+        raise CarreError(f"The score runs from {worst} to {best}. Give a --fail-under in between.")
     calls = sum(suite.calls(case) for suite in made for case in suite.cases)
     names = ", ".join(client.name for client in suites.clients)
     models.confirm_calls(calls, names, yes=options.yes, many=runs.MANY_CALLS)

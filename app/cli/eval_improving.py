@@ -65,7 +65,7 @@ def optimize(
 ) -> None:
     """Improve a prompt from a suite's failures, and test the gain on cases held out.
 
-    Example: carre eval optimize chat --model openai:gpt-6-luna --budget 2000 -o assist.txt
+    Example: carre eval optimize chat --model openai:gpt-6-luna --budget 2000
     """
     from ...catalog import CarreError
     from ...evals.optimizing import optimize

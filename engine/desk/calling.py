@@ -35,7 +35,7 @@ class Calling:
             return call.about(known_as)
         turned = call.about(known_as)
         if known_as not in call.earlier:
-            turned = turned.changed(concern=self._concern_on_hold(known_as))
+            turned = turned.changed(concern=self.concern_on_hold(known_as))
         return self.refresh(self.settle(turned))
 
     def refresh(self, call: Call) -> Call:
@@ -185,7 +185,7 @@ class Calling:
             return call.changed(offer=None)
         return self.settle(call)
 
-    def _concern_on_hold(self, customer_id: str) -> str | None:
+    def concern_on_hold(self, customer_id: str) -> str | None:
         """Give a concern that stops all selling, if one was heard on an earlier call."""
         ledger, known = self._desk.ledger, {each.id for each in self._playbook.concerns}
         leases = ledger.leases.current(self._playbook.business, customer_id) if ledger else []

@@ -6,7 +6,8 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from ...catalog import Playbook
+from ...catalog import CarreError, Playbook
+from ...catalog.errors import quote, suggest
 from ...engine.desk import Call
 from ..harness import Attempt, Case, Findings, Grade, Plot, Series, Suite, Table
 from ..harness.statistics import mean, share_interval, word
@@ -25,6 +26,7 @@ _TITLES = {
     "wrong_tool": "Turns with a wrong tool",
     "wrong_arguments": "Turns with wrong arguments",
     "fell_back": "Turns that fell back to the reader",
+    "replaced": "Turns whose words the guard replaced",
 }
 
 
@@ -34,7 +36,7 @@ class Script(Labelled, frozen=True):
     call: Call = Call()
     """How things stand before its first turn."""
     turns: Annotated[list[Turn], Field(min_length=1)]
-    review: str | None = None
+    review: Annotated[str | None, Field(exclude=True)] = None
     """Why it was marked at the desk. Whoever has checked its labels takes this out."""
     id: str | None = None
 
@@ -49,13 +51,16 @@ def read_conversations(paths: Sequence[Path], playbook: Playbook) -> list[Case]:
 
 
 class ChatSuite(Suite):
-    """Scores each turn. One that needs a tool which the assistant lacks is only played."""
+    """Scores each turn."""
 
     name, main = "chat", "right"
 
     def __init__(self, player: Player, cases: list[Case]) -> None:
         self.cases, self.settings, self._player = cases, dict(player.settings), player
-        self._tools = {None, *(tool.name for tool in player.toolkit.get_tools())}
+        tools = [tool.name for tool in player.toolkit.get_tools()]
+        named = {x for case in cases for turn in case.given.turns for x in (turn.tool, *turn.also)}
+        for name in filter(None, named - {*tools}):
+            raise CarreError(f"A case names an unknown tool, {quote(name)}. {suggest(name, tools)}")
 
     def calls(self, case: Case) -> int:
         """Count one for a turn, and two more for the wording of an answer to a question."""
@@ -71,9 +76,9 @@ class ChatSuite(Suite):
                 self._player.toolkit.desk.find(turn.customer)
         played = self._player.play(script.call, [turn.user for turn in script.turns])
         turns = [self._judge(*each) for each in zip(script.turns, played, strict=True)]
-        wrong = [each for each in turns if each["scored"] and each["faults"]]
+        wrong = [each for each in turns if each["faults"]]
         return Grade(
-            score=mean(not each["faults"] for each in turns if each["scored"]),
+            score=mean(not each["faults"] for each in turns),
             answer=(wrong or turns)[0]["user"],
             given="\n".join(turn.user for turn in script.turns),
             said="\n\n".join(f"> {each['user']}\n{each['reply']}" for each in turns),
@@ -84,7 +89,7 @@ class ChatSuite(Suite):
 
     def summarise(self, records: list[Attempt]) -> Findings:
         """Sum up by turn."""
-        turns = [x for record in records for x in record.details.get("turns", ()) if x["scored"]]
+        turns = [x for record in records for x in record.details.get("turns", ())]
         asking = [turn for turn in turns if turn["tool"] != _A_CALL]
         found = {
             "right": [not turn["faults"] for turn in turns],
@@ -94,6 +99,7 @@ class ChatSuite(Suite):
             "wrong_tool": [turn["wrong_tool"] for turn in asking],
             "wrong_arguments": ["arguments" in turn["faults"] for turn in asking],
             "fell_back": ["fallback" in x["faults"] for x in turns if self._player.has_a_model],
+            "replaced": ["words" in x["faults"] for x in turns if self._player.has_a_model],
         }
         by_tool = {
             tool: mean(not turn["faults"] for turn in asking if turn["tool"] == tool)
@@ -131,7 +137,6 @@ class ChatSuite(Suite):
             "tool": _group(turn),
             "called": [call["name"] for call in played.calls],
             "reply": played.reply,
-            "scored": turn.tool in self._tools,
             "faults": faults_of(turn, played, playbook),
             "proposed": [place >= missed for place in range(len(turn.writes))],
             "wrong_tool": not played.fell_back and has_a_wrong_tool(turn, played),

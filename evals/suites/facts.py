@@ -121,8 +121,11 @@ class FactsSuite(Suite):
         caught = [each for kind in rejected.values() for each in kind]
         kinds = dict(sorted(rejected.items()))
         catch_rate, alarm_rate = mean(caught), mean(alarms)
+        balanced = (
+            None if catch_rate is None or alarm_rate is None else (catch_rate + 1 - alarm_rate) / 2
+        )
         metrics = {
-            "balanced_accuracy": mean([catch_rate, None if alarm_rate is None else 1 - alarm_rate]),
+            "balanced_accuracy": balanced,
             "catch_rate": catch_rate,
             "catch_interval": share_interval(caught),
             "false_alarm_rate": alarm_rate,

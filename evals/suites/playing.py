@@ -34,6 +34,8 @@ class Played:
     """How many rows it added to the ledger."""
     fell_back: str | None
     """Why the built-in reader answered in a model's place, if it did."""
+    is_replaced: bool
+    """Whether a model's own words could not be delivered."""
 
 
 class Player:
@@ -75,7 +77,9 @@ class Player:
                 fell_back = " ".join(x.text for x in lines_in(reply) if x.kind == "aside")
             calls = [call for each in steps for call in getattr(each, "tool_calls", ())]
             written = ledger.last_id() - rows
-            played.append(Played(before, conversation.call, calls, reply.text, written, fell_back))
+            is_replaced = reply.response_metadata.get("wording") == "replaced"
+            after = conversation.call
+            played.append(Played(before, after, calls, reply.text, written, fell_back, is_replaced))
         return played
 
     def _assistant(self) -> tuple[RetentionToolkit, Agent]:

@@ -12,7 +12,7 @@ from ...engine.tables import id_key
 from .playing import Played
 
 Fault = Literal[
-    "person", "missed", "proposal", "tool", "arguments", "concern", "ledger", "fallback"
+    "person", "missed", "proposal", "tool", "arguments", "concern", "ledger", "fallback", "words"
 ]
 
 _SHOWN = "$shown"
@@ -68,6 +68,8 @@ def faults_of(turn: Turn, played: Played, playbook: Playbook) -> dict[Fault, str
         faults["missed"] = f"It did not propose: {_worded(missed)}."
     if wrong := _wrong_proposals(turn, played, playbook):
         faults["proposal"] = f"It should not have proposed: {_worded(wrong)}."
+    if played.is_replaced:
+        faults["words"] = "Its own words did not pass the guard, and were replaced."
     if not _is_ledger_right(turn, played):
         faults["ledger"] = f"It added {played.written} rows to the ledger."
     return faults | _faults_of_calls(turn, played) if turn.says("tool") else faults

@@ -13,6 +13,7 @@ from provider import Says
 from carre.agent import CheckFacts, ModelClient, create_prescription_chain
 from carre.agent.chain.explaining import evidence_for
 from carre.agent.guard import Guard
+from carre.catalog import CarreError
 from carre.engine import Advisor, Ledger
 from carre.tools import RetentionToolkit
 
@@ -143,3 +144,28 @@ async def test_nothing_unchecked_reaches_a_hosts_stream(host):
     assert "price sensitivity" in seen
     assert "12.34" not in seen
     assert "free tablet" not in seen
+
+
+@pytest.mark.parametrize(
+    ("typed", "calls", "draft"),
+    [
+        ("How is she?", ["get_customer"], "Here is her risk of leaving:\n9%"),
+        ("Is her bill 1250 a month?", ["get_customer"], "She pays 1250 a month."),
+        ("How is she?", [], "She pays $500 a month."),
+    ],
+)
+def test_code_stops_a_figure_that_the_verifier_passes(
+    provider, advisor, record, typed, calls, draft
+):
+    tools = RetentionToolkit(advisor=advisor, customers={ID: record}).get_tools()
+    provider.says(*(Says(calls=[(name, {"customer_id": ID})]) for name in calls), draft)
+    agent = create_agent(provider.model(), tools, middleware=[CheckFacts(advisor)])
+    answer = agent.invoke({"messages": typed})["messages"][-1]
+    assert "failed the fact check" in answer.response_metadata["wording_note"]
+
+
+def test_structured_answers_are_refused_and_not_let_through(provider, advisor):
+    schema = {"title": "Answer", "type": "object", "properties": {"text": {"type": "string"}}}
+    agent = create_agent(provider.model(), middleware=[CheckFacts(advisor)], response_format=schema)
+    with pytest.raises(CarreError, match="response_format"):
+        agent.invoke({"messages": "How is she?"})

@@ -38,7 +38,7 @@ def client(advisor, customers, record, ledger):
 
 def test_every_route_with_data_needs_a_token(client):
     paths = client.get("/openapi.json").json()["paths"]
-    assert len(paths) == 17
+    assert len(paths) == 18
     for path, methods in paths.items():
         for method in methods:
             for token in ["", "Bearer wrong"]:

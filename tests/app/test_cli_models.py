@@ -54,7 +54,8 @@ def test_a_spent_quota_keeps_the_prescriptions_and_resumes(carre, provider, few)
 def test_a_wrong_key_stops_the_batch(carre, provider):
     provider.says(Says(status=401))
     assert "refused the key" in carre(*PRESCRIBE, *provider.options, status=2).err
-    assert len(provider.requests) <= 8
+    # Eight were under way, and each thread may take one more before the refusal is noted.
+    assert len(provider.requests) <= 16
     assert not Path("out.csv").exists()
 
 

@@ -105,7 +105,8 @@ async def test_every_door_gives_the_same_offer(seed, advisor, ledger_url, carre,
     book.to_csv("book.csv", index=False)
     advisor.save("advisor")
     world, named = World(seed, advisor, book, Ledger(ledger_url)), [*FILES, "--ledger", ledger_url]
-    provider.says("Nothing that can be checked.")
+    provider.says("She has called twice.")
+    provider.supports = lambda sentence: False
     model = ModelClient(create_model("openai:any", base_url=provider.url))
     app, headers = create_app(world.toolkit, "t", client=model), {"Authorization": "Bearer t"}
 

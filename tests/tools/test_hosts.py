@@ -75,7 +75,9 @@ def test_self_service_gives_only_approved_words_one_offer_at_a_time(advisor, rec
     assert [*offer.args, *answer.args] == ["concern", "accepted"]
     assert call(answer, accepted=True).status == "error"
     results = [call(offer, concern="my wifi keeps dropping"), call(offer)]
-    results += [call(tools()[1], accepted=False), call(tools()[1], accepted=True), call(tools()[0])]
+    assert "no is recorded" in call(tools()[1], accepted=False).text
+    assert call(answer, accepted=True).status == "error"
+    results += [call(tools()[0]), call(tools()[1], accepted=True), call(tools()[0])]
     scripts = advisor.scripts(record, [each.id for each in advisor.playbook.actions])
     assert results[0].text == results[1].text == scripts["A_TECH_SUPPORT"]
     assert results[2].text in {*scripts.values()} - {results[0].text}
@@ -88,3 +90,9 @@ def test_self_service_gives_only_approved_words_one_offer_at_a_time(advisor, rec
             for word in ("risk", "value", "reason", "A_", ID, "9999")
             if word in str((result.text, result.artifact))
         ]
+
+
+def test_a_customers_later_words_do_not_lift_a_stop_to_selling(advisor, record):
+    flow = SelfServiceToolkit(advisor=advisor, customers={ID: record}, customer_id=ID)
+    for said in ("my husband died", "it is too expensive"):
+        assert "no offer" in call(flow.get_tools()[0], concern=said).text
