@@ -4,6 +4,7 @@ from .actions import NO_ACTION, Action
 from .columns import Category, Column, Number
 from .concerns import Calls, Concern
 from .conditions import Condition
+from .dated_sample import sample_business
 from .errors import CarreError, PlaybookError
 from .playbook import Playbook
 from .policy import NetValue, RiskDrop
@@ -27,5 +28,6 @@ __all__ = [
     "PlaybookError",
     "Reason",
     "RiskDrop",
+    "sample_business",
     "sample_customers",
 ]

@@ -83,6 +83,11 @@ class Amount(Declared):
         """The amount or, if it has a column, what that is multiplied by."""
         return (1 if self.amount is None else self.amount) * self.periods * self.share
 
+    @property
+    def columns(self) -> list[str]:
+        """The columns that it is worked out from."""
+        return [self.column] if self.column else []
+
     def of(self, customers: Mapping[str, Values]) -> Values | float:
         """Give the amount for coded customers."""
         return customers[self.column] * self.factor if self.column else self.factor

@@ -254,13 +254,17 @@ class Target(Declared):
 
     column: Text
     """The column's header in the table."""
-    left: Annotated[OneOrMore[Text], Field(min_length=1)]
+    left: OneOrMore[Text] = ()
     """The values that mean the customer left."""
-    stayed: Annotated[OneOrMore[Text], Field(min_length=1)]
+    stayed: OneOrMore[Text] = ()
     """The values that mean the customer stayed."""
+    dated: Annotated[bool, Field(exclude_if=lambda dated: not dated)] = False
+    """In place of those: it holds the date of leaving, and no date for someone who stayed."""
 
     @model_validator(mode="after")
     def _check_values(self) -> Self:
+        if (bool(self.left), bool(self.stayed)) != (not self.dated, not self.dated):
+            raise MistakeError("Give the values under 'left' and 'stayed', or else `dated: true`.")
         if len({*map(fold, self.left + self.stayed)}) < len(self.left + self.stayed):
             raise MistakeError("A value stands twice under left and stayed. Remove one.")
         return self
@@ -268,8 +272,9 @@ class Target(Declared):
     @cached_property
     def category(self) -> Category:
         """The target as a category whose first levels are those of `left`."""
-        return Category(name=self.column, type="category", levels=self.left + self.stayed)
+        levels = ("a date", "blank") if self.dated else self.left + self.stayed
+        return Category(name=self.column, type="category", levels=levels)
 
     def has_left(self, codes: Any) -> Any:
         """Tell which codes of `category` mean that the customer left."""
-        return (codes != BLANK) & (codes < len(self.left))
+        return (codes != BLANK) & (codes < max(len(self.left), 1))

@@ -12,6 +12,7 @@ from .concerns import Calls, Concern
 from .declared import Declared, MistakeError, OneOrMore, Text
 from .dependencies import Dependency
 from .errors import CarreError, quote, suggest
+from .history import History, Panel, Tables
 from .loading import load_yaml, playbook_file
 from .phrases import Phrase
 from .policy import NetValue, Policy, Retrieval
@@ -41,13 +42,16 @@ class Playbook(Declared):
     description: Text | None = None
     noun: Text = "customer"
     """What one row is."""
-    period: Text | None = None
-    """The time that a risk covers, such as `12 months`."""
+    declared_period: Annotated[Text | None, Field(alias="period")] = None
+    """The time that the target covers, such as `12 months`, where no dates tell it."""
     remember_days: Annotated[float, Field(ge=0, le=36_500)] = 90
     """How long a recorded outcome keeps an offer from being made again."""
     id: Text = ROW_NUMBER
     """The header of the column that identifies a row."""
     target: Target
+    tables: Annotated[Tables | None, Field(exclude_if=lambda x: not x)] = None
+    history: Annotated[History | None, Field(exclude_if=lambda x: not x)] = None
+    panel: Annotated[Panel | None, Field(exclude_if=lambda x: not x)] = None
     risk_model: ModelKind = "additive"
     columns: Annotated[tuple[Column, ...], Field(min_length=1, max_length=MOST_COLUMNS)]
     dependencies: tuple[Dependency, ...] = ()
@@ -86,7 +90,7 @@ class Playbook(Declared):
 
     def replaced(self, **fields: Any) -> Self:
         """Give a copy with other fields, unchecked. Nothing that was worked out is carried over."""
-        kept: Any = {name: getattr(self, name) for name in type(self).model_fields}
+        kept: Any = {name: x for name, x in vars(self).items() if name in type(self).model_fields}
         return self.model_construct(**kept | fields)
 
     def with_model(self, kind: str) -> Self:
@@ -95,6 +99,17 @@ class Playbook(Declared):
         if kind not in kinds:
             raise CarreError(f"Unknown risk model {quote(kind)}. {suggest(str(kind), kinds)}")
         return self.replaced(risk_model=kind)
+
+    @property
+    def horizon(self) -> int | None:
+        """The days that a risk covers, where dates tell it."""
+        dated = self.history or self.panel
+        return dated.horizon if dated else None
+
+    @property
+    def period(self) -> str | None:
+        """The time that a risk covers, in words, if that is known."""
+        return f"{self.horizon} days" if self.horizon else self.declared_period
 
     @cached_property
     def businesses(self) -> tuple[str, ...]:
@@ -131,7 +146,7 @@ class Playbook(Declared):
         if not isinstance(self.policy, NetValue):
             return frozenset()
         amounts = [self.policy.customer_value, *(action.price for action in self.actions)]
-        return frozenset(amount.column for amount in amounts if amount and amount.column)
+        return frozenset(name for amount in amounts if amount for name in amount.columns)
 
     def column(self, name: str) -> Column:
         """Give the unprotected column of this name."""

@@ -4,9 +4,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, NonNegativeFloat, PlainValidator
 
-from .actions import Amount, Share
+from .actions import Share
 from .declared import Declared, Text
 from .errors import CarreError, quote
+from .value import Value
 
 
 def read_candidates(value: Any) -> Literal["all"] | int:
@@ -39,7 +40,7 @@ class NetValue(Declared):
     """Make the offer that is expected to earn most, if any earns more than it costs."""
 
     score: Literal["net_value"]
-    customer_value: Amount
+    customer_value: Value
     """What keeping a customer is worth."""
     contact_cost: NonNegativeFloat = 0
     """What making an offer costs, whether or not it is accepted."""

@@ -9,6 +9,7 @@ from .columns import MOST_LEVELS_IN_ALL, Category
 from .conditions import Condition
 from .declared import MistakeError, inside, refuse_repeats
 from .errors import quote, suggest
+from .history import TENURE
 from .levers import MOST_LEVERS
 from .policy import NetValue
 from .reasons import Reason
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 def check_references(playbook: "Playbook") -> None:
     """Raise a `MistakeError` at the first name that is repeated or leads nowhere."""
     _check_columns(playbook)
+    _check_time(playbook)
     refuse_repeats((fold(reason.id) for reason in playbook.reasons), "reason's id", "reasons")
     _check_actions(playbook)
     for position, reason in enumerate(playbook.reasons):
@@ -42,6 +44,18 @@ def check_references(playbook: "Playbook") -> None:
     if isinstance(playbook.policy, NetValue):
         with inside("policy", "customer_value"):
             _check_amount(playbook, playbook.policy.customer_value)
+
+
+def _check_time(playbook: "Playbook") -> None:
+    if playbook.history and playbook.panel:
+        raise MistakeError("Give 'history' or 'panel', not both.", "panel")
+    if playbook.declared_period not in {None, playbook.period}:
+        raise MistakeError(f"The horizon makes this {playbook.period}. Remove it.", "period")
+    if isinstance(playbook.policy, NetValue) and playbook.policy.customer_value.lifetime:
+        with inside("policy", "customer_value", "lifetime"):
+            if not playbook.history:
+                raise MistakeError("A lifetime needs start and end dates, under 'history'.")
+            playbook.column(TENURE)
 
 
 def _check_concerns(playbook: "Playbook") -> None:

@@ -3,13 +3,14 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from .advisor import Advisor, SkippedRowsWarning
+from .advisor import Advisor
 from .books import Summary, prescribe_file, prescribe_spark, prescribe_table, summarise
 from .deciding import Diagnosis, Offer, Prescription, WhatIf
 from .effects import Effects, learn_effects
 from .recourse import Recourse, Route
-from .risk import Quality, Validation, cross_validate
-from .tables import read_table, write_table
+from .risk import Quality, Validation
+from .tables import Source, read_table, write_table
+from .training import SkippedRowsWarning, cross_validate
 
 if TYPE_CHECKING:
     from .campaigns import Plan, learn_from_campaign, plan_campaign
@@ -39,6 +40,7 @@ __all__ = [
     "Recourse",
     "Route",
     "SkippedRowsWarning",
+    "Source",
     "Summary",
     "Validation",
     "Verdict",

@@ -1,10 +1,9 @@
 """The advisor: a playbook with a fitted risk model, and whatever effects have been measured."""
 
-import warnings
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from datetime import date
 from functools import cached_property
-from hashlib import sha256
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
@@ -15,9 +14,9 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from ..catalog import CarreError, Playbook
+from ..catalog.history import DATE_PROBLEM
 from ..catalog.playbook import ModelKind
 from ..catalog.policy import read_candidates
-from ..catalog.sample import is_synthetic
 from .deciding import (
     ActionIndex,
     Candidates,
@@ -40,45 +39,40 @@ from .deciding import (
     simulation_of_book,
     what_if,
 )
+from .history import Export, current_customers
 from .recourse import Finder, Method, Recourse
 from .risk import (
     Classifier,
     RiskModel,
-    adopt,
     background_of,
     drift,
-    examples_from,
-    fit_model,
-    spreads_of,
-    unseen_values,
-    validate,
 )
 from .storage import SavedAdvisor, Training
 from .tables import (
     Book,
     Customers,
+    Location,
     Record,
+    Source,
     already_left,
     as_ids,
     code_frame,
     code_record,
+    day_of,
     find_header,
     id_column,
     identify,
 )
+from .training import train
 
 _DRIFT_ROWS = 20_000
-
-
-class SkippedRowsWarning(UserWarning):
-    """Some training rows could not be trusted, and the model was fitted without them."""
 
 
 class Advisor:
     """Says who is likely to leave, what to offer them and what to say.
 
-    Every `frame` may be the plain result of `pandas.read_csv`, and is never changed. An advisor
-    is safe to share between threads.
+    Every `frame` may be the plain result of `pandas.read_csv`, and is never changed. It may also
+    be a file, a folder of tables or a database URL. An advisor is safe to share between threads.
 
     Example:
         >>> from carre.catalog import Playbook, sample_customers
@@ -110,50 +104,31 @@ class Advisor:
     @classmethod
     def fit(
         cls,
-        frame: pd.DataFrame,
+        frame: Source | Location,
         playbook: Playbook | str,
         *,
         risk_model: ModelKind | Classifier | None = None,
+        as_of: date | str | None = None,
     ) -> Self:
-        """Train on all the rows, in the order given.
+        """Train on all the rows, in the order given, or on snapshots of a dated export.
 
         Args:
             frame: Customers, with the target column that says who left.
             playbook: The business's columns, offers and policy, or a name or path to load.
             risk_model: A kind of model in place of the playbook's, or your own fitted classifier
                 with `predict_proba`. Give `frame` the types that the classifier was trained on.
+            as_of: The date of a dated export. By default it follows from the data.
 
         Warns:
             SkippedRowsWarning: If rows were left out because they could not be trusted.
         """
-        playbook = Playbook.of(playbook)
-        if risk_model is not None:
-            playbook = playbook.with_model(risk_model if isinstance(risk_model, str) else "own")
-        examples = examples_from(frame, playbook)
-        if problems := examples.problems:
-            first = problems[min(problems)]
-            message = f"Left out {len(problems):,} of {len(frame):,} rows. The first: {first}."
-            warnings.warn(message, SkippedRowsWarning, stacklevel=2)
-        training = Training(
-            rows=len(examples.left),
-            left=int(examples.left.sum()),
-            skipped=len(problems),
-            unseen=unseen_values(examples, playbook),
-            spreads=spreads_of(playbook, examples.customers),
-            synthetic=is_synthetic(identify(frame.iloc[0].to_dict(), playbook)[0]),
-        )
-        if risk_model is not None and not isinstance(risk_model, str):
-            background = background_of(playbook, training.spreads)
-            return cls(playbook, adopt(risk_model, playbook, frame, examples, background), training)
-        if playbook.risk_model == "auto":
-            playbook = playbook.with_model(validate(playbook, examples).model)
-        return cls(playbook, fit_model(playbook, examples), training)
+        trained = train(Source.of(frame, as_of=as_of), Playbook.of(playbook), risk_model)
+        return cls(trained.playbook, trained.model, trained.training)
 
     @cached_property
     def fingerprint(self) -> str:
         """The playbook's name, and a hash that changes with the playbook or the model."""
-        digest = sha256(self._saved.model_dump_json().encode()).hexdigest()
-        return f"{self.playbook.name} {digest[:12]}"
+        return f"{self.playbook.name} {self._saved.fingerprint}"
 
     def save(self, folder: str | PathLike[str]) -> None:
         """Write the advisor, playbook included, into a folder: atomically, and as plain JSON."""
@@ -165,23 +140,29 @@ class Advisor:
         saved = SavedAdvisor.read(Path(folder))
         return cls(saved.playbook, saved.model_with(risk_model), saved.training, saved.measurements)
 
-    def risk(self, frame: pd.DataFrame) -> NDArray[np.float64]:
-        """Give each row's probability of leaving, or NaN where the row cannot be trusted."""
-        return risk_of_book(self._stages, code_frame(frame, self.playbook))
+    def export(self, source: Source | Location, *, as_of: date | str | None = None) -> Export:
+        """Read a source: `frame` has a row for each customer, with the inputs that dates give."""
+        earliest = day_of(self.training.as_of) if self.training.as_of else None
+        return current_customers(Source.of(source, as_of=as_of), self.playbook, earliest)
 
-    def simulate(self, frame: pd.DataFrame) -> pd.DataFrame:
+    def risk(self, frame: Source | Location) -> NDArray[np.float64]:
+        """Give each row's probability of leaving, or NaN where the row cannot be trusted."""
+        return risk_of_book(self._stages, code_frame(self._rows(frame), self.playbook))
+
+    def simulate(self, frame: Source | Location) -> pd.DataFrame:
         """Give a row per trusted customer and eligible action, shortlisted or not.
 
         Returns:
             The id column, `action`, `risk_drop`, `cost`, `score` and `evidence`.
         """
+        frame = self._rows(frame)
         ids = id_column(frame, self.playbook).array
         rows, columns = simulate_book(self._stages, code_frame(frame, self.playbook))
         return pd.DataFrame({self.playbook.id: ids.take(rows), **columns}, copy=False)
 
     def prescribe(
         self,
-        frame: pd.DataFrame,
+        frame: Source | Location,
         *,
         explain: bool = True,
         candidates: Candidates | None = None,
@@ -203,7 +184,7 @@ class Advisor:
             `risk_drop`, `score`, `evidence`, `explanation` and `problem`. When the table has the
             target column, `already_left` follows.
         """
-        playbook = self.playbook
+        playbook, frame = self.playbook, self._rows(frame)
         ids, depth = id_column(frame, playbook), self._candidates(candidates)
         book = code_frame(frame, playbook)
         chosen, words = choose_for_book(
@@ -303,12 +284,13 @@ class Advisor:
         customer, simulator = self._trusted(record), self._stages.simulator
         return what_if(self.playbook, self.model, simulator, customer, changes or {}, accepted)
 
-    def drivers(self, frame: pd.DataFrame) -> pd.DataFrame:
+    def drivers(self, frame: Source | Location) -> pd.DataFrame:
         """Give SHAP values in log-odds, a column per model input. Positive is towards leaving.
 
         They are relative to the training rows, and describe the model, not causes. A row's sum
         plus `result.attrs["base"]` is the log-odds of its risk. An untrusted row is all NaN.
         """
+        frame = self._rows(frame)
         book = code_frame(frame, self.playbook)
         base, values = self.model.drivers(book.customers, self._background)
         drivers = pd.DataFrame(values, index=frame.index)
@@ -316,20 +298,23 @@ class Advisor:
         drivers.attrs.update(base=base, units="log-odds")
         return drivers
 
-    def importance(self, frame: pd.DataFrame) -> pd.Series:
+    def importance(self, frame: Source | Location) -> pd.Series:
         """Give the global drivers: each input's mean absolute SHAP value, greatest first."""
         return self.drivers(frame).abs().mean().sort_values(ascending=False, kind="stable")
 
-    def drift(self, frame: pd.DataFrame) -> list[str]:
+    def drift(self, frame: Source | Location) -> list[str]:
         """Describe each column whose values are far from those that the model was fitted on."""
+        frame = self._rows(frame)
         rows = frame.iloc[:: len(frame) // _DRIFT_ROWS + 1]
+        if self.playbook.history:
+            rows = rows[~already_left(rows, self.playbook).to_numpy(bool, na_value=False)]
         return drift(
             self.playbook, self.training.spreads, code_frame(rows, self.playbook).customers
         )
 
     def recourse(
         self,
-        frame: pd.DataFrame,
+        frame: Source | Location,
         target: float = 0.5,
         *,
         method: Method = "exact",
@@ -348,6 +333,7 @@ class Advisor:
             alternatives: How many other routes to look for, with the exact method.
             top_k: How many levers the gradient method may move, by global SHAP importance.
         """
+        frame = self._rows(frame)
         find = self._finder(target, method, alternatives, top_k)
         ids = pa.array(as_ids(id_column(frame, self.playbook))).to_pylist()
         left = pa.array(already_left(frame, self.playbook)).to_pylist()
@@ -384,6 +370,12 @@ class Advisor:
     def simulation(self, book: Book) -> Simulation:
         """Simulate every action for every row of a coded table, as arrays."""
         return simulation_of_book(self._stages, book)
+
+    def _rows(self, given: Source | Location) -> pd.DataFrame:
+        is_ready = isinstance(given, pd.DataFrame) and (
+            not self.playbook.history or DATE_PROBLEM in given
+        )
+        return given if is_ready else self.export(given).frame  # pyright: ignore[reportReturnType]
 
     def _decide(
         self,

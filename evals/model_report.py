@@ -2,33 +2,40 @@
 
 import pandas as pd
 
+from ..catalog.history import UNKNOWN_PERIOD
 from ..engine import Advisor
 from ..engine.books import group_totals, proxies
+from ..engine.history import Past
 from ..engine.risk import Validation
+from ..engine.tables import already_left
+from ..engine.training import CHANCE
 from .report import Findings, Plot, Series, Table
 from .report.calibration import calibration_plot
 
 _CHECKED_ROWS = 20_000
 _EXPLAINED_ROWS = 300
 _MOST_DRIVERS = 15
+_FAR = 1.6
 
 
-def model_report(advisor: Advisor, frame: pd.DataFrame, validation: Validation) -> Findings:
+def model_report(advisor: Advisor, past: Past, validation: Validation) -> Findings:
     """Report a model's quality, calibration and drivers, and how it treats protected groups."""
-    playbook = advisor.playbook
+    playbook, frame = advisor.playbook, past.export.frame
+    if playbook.history:
+        frame = frame[~already_left(frame, playbook).to_numpy(bool, na_value=False)]
     rows = frame.sample(min(len(frame), _CHECKED_ROWS), random_state=0)
     importance = advisor.importance(rows.head(_EXPLAINED_ROWS))
     groups = group_totals(rows, advisor.prescribe(rows, explain=False, candidates="all"), playbook)
     stand_ins, leading = proxies(rows, playbook), importance.head(_MOST_DRIVERS)
 
     quality = Table(
-        title="Cross-validated quality",
+        title="Quality on a later period" if validation.periods else "Cross-validated quality",
         headers=["Model", "ROC-AUC", "PR-AUC", "Brier score", "Calibration error"],
         rows=[
             [kind + " (chosen)" * (kind == validation.model), *(f"{x:.4f}" for _, x in scores)]
             for kind, scores in validation.compared.items()
         ],
-        note="Five folds, with the copies of a row in one fold.",
+        note=f"{validation.method} Lift in the riskiest tenth: {validation.lift:.1f}.",
     )
     by_group = Table(
         title="Offer rates by protected group",
@@ -46,7 +53,7 @@ def model_report(advisor: Advisor, frame: pd.DataFrame, validation: Validation) 
         series=[Series(name="drivers", values=leading.tolist())],
         x_title="Mean absolute SHAP value, in log-odds",
     )
-    return Findings(
+    found = Findings(
         metrics={
             "drivers": importance.to_dict(),
             "groups": [each.model_dump() for each in groups],
@@ -58,4 +65,47 @@ def model_report(advisor: Advisor, frame: pd.DataFrame, validation: Validation) 
             drivers,
         ],
         warnings=stand_ins,
+    )
+    return Findings.joined(
+        [_doubts(advisor, rows, validation), found, _over_time(past, validation)]
+    )
+
+
+def _doubts(advisor: Advisor, rows: pd.DataFrame, validation: Validation) -> Findings:
+    warnings = [] if validation.better_than_chance else [CHANCE]
+    warnings += [] if advisor.playbook.period else [UNKNOWN_PERIOD]
+    for last in validation.periods[-1:]:
+        if abs(last.predicted - last.left) > max(0.15 * last.left, 3 * last.predicted**0.5):
+            warnings.append(
+                f"For {last.date}, {last.predicted:,.0f} leavers were predicted and {last.left:,} "
+                "left. The rate of leaving is changing, so take totals as rough."
+            )
+    now, then = float(pd.Series(advisor.risk(rows)).mean()), validation.leaving_rate
+    if advisor.playbook.history and not 1 / _FAR < now / then < _FAR:
+        warnings.append(
+            f"Today's customers get a mean risk of {now:.1%}, where {then:.1%} lately left. Most "
+            "likely an input was not known on past dates. Check the strongest drivers."
+        )
+    return Findings(warnings=warnings)
+
+
+def _over_time(past: Past, validation: Validation) -> Findings:
+    periods, cohorts = validation.periods, past.retention.by_cohort() if past.retention else {}
+    leavers = Table(
+        title="Predicted against real leavers, by period",
+        headers=["Date", "Customers", "Predicted", "Left"],
+        rows=[[x.date, f"{x.customers:,}", f"{x.predicted:,.0f}", f"{x.left:,}"] for x in periods],
+        note="Each by a model of only what was known on that date. A large book is sampled.",
+    )
+    curves = Plot(
+        title="Retention by cohort",
+        kind="lines",
+        series=[Series(name=name, values=[*curve]) for name, curve in cohorts.items()],
+        x_title="Months since joining",
+        y_title="Share still here",
+    )
+    return Findings(
+        metrics={"retention": cohorts} if cohorts else {},
+        tables=[leavers] if periods else [],
+        plots=[curves] if cohorts else [],
     )

@@ -19,7 +19,7 @@ from langgraph.graph import START, StateGraph
 from ...catalog import CarreError
 from ...engine import Advisor, Prescription
 from ...engine.deciding import Candidates
-from ...engine.tables import Record, identify
+from ...engine.tables import Record, identify, identity_of
 from ...prompts import Prompt, load_prompt
 from ...tools import ActionRetriever
 from ...tools.waiting import off_the_loop
@@ -80,7 +80,12 @@ class PrescriptionChain(Runnable[Record, Prescription]):
             return self.advisor.advise(record), None
         customer_id, has_left = identify(record, self.advisor.playbook)
         declined = declined or ensure_config(config).get("configurable", {}).get("declined") or []
-        state: SimulateInput = {"profile": profile, "documents": {}, "declined": declined}
+        state: SimulateInput = {
+            "profile": profile,
+            "identity": identity_of(record, self.advisor.playbook),
+            "documents": {},
+            "declined": declined,
+        }
         return Prescription(customer_id=customer_id, already_left=has_left), state
 
 

@@ -9,7 +9,7 @@ from langchain_core.documents import Document
 from ...catalog import NO_ACTION, CarreError
 from ...engine import Advisor, Prescription
 from ...engine.deciding import Candidates, Decision, ModelReason, Reasoning
-from ...engine.tables import code_record
+from ...engine.tables import IDENTITY, Record, code_record
 from ...prompts import Prompt
 from ..models.client import ModelClient
 from ..models.failures import ProviderError
@@ -22,6 +22,8 @@ class ReasonInput(TypedDict):
     """All that the reason step is given."""
 
     profile: Profile
+    identity: int | None
+    """A hash, by which a model knows whether it was trained on this customer."""
     documents: dict[str, str]
     """The retrieved actions' texts, by id."""
 
@@ -68,14 +70,14 @@ class Nodes:
     def simulate(self, state: SimulateInput) -> dict[str, Any]:
         """Rank the offers and choose one. A retriever that finds nothing rules nothing out."""
         shortlist = ([*state["documents"]] or "all") if self.shortlists else self.candidates
-        return {"decision": self.advisor.decide(state["profile"], state["declined"], shortlist)}
+        return {"decision": self.advisor.decide(_record(state), state["declined"], shortlist)}
 
     def reason(self, state: ReasonInput) -> dict[str, Any]:
         """Apply the rules, and record what a model makes of them if one is asked."""
         playbook, profile, documents = self.advisor.playbook, state["profile"], state["documents"]
         reasoning, answer = self.advisor.reason(profile), None
         if self.reasoner:
-            risk = self.advisor.model.risk(code_record(profile, playbook).customers).item()
+            risk = self.advisor.model.risk(code_record(_record(state), playbook).customers).item()
             request = reason_request(self.reason_prompt, playbook, profile, risk, documents)
             try:
                 reply = self.reasoner.ask(request, purpose="reason")
@@ -100,3 +102,7 @@ class Nodes:
             *re.findall(r"[\w-]+", document.page_content),
         )
         return next((name for name in names if isinstance(name, str) and name in ids), None)
+
+
+def _record(state: ReasonInput) -> Record:
+    return {**state["profile"], IDENTITY: state["identity"]}

@@ -19,13 +19,14 @@ from .ledger import (
 from .options import (
     AdvisorFolder,
     AsJson,
-    DecimalMark,
     Force,
     HtmlFile,
     OutputTable,
     Sheet,
-    TableFile,
+    SourceArgument,
+    TableOptions,
     group,
+    with_options,
 )
 from .terminal import note, result, result_json, working
 
@@ -41,8 +42,9 @@ _DAYS = 90
 
 
 @app.command()
+@with_options
 def plan(
-    file: TableFile,
+    source: SourceArgument,
     advisor_folder: AdvisorFolder,
     budget: Annotated[float, typer.Option(help="The most expected spend. inf for no limit.")],
     output: OutputTable,
@@ -63,8 +65,8 @@ def plan(
     html: HtmlFile = None,
     force: Force = False,
     as_json: AsJson = False,
-    sheet: Sheet = None,
-    decimal: DecimalMark = None,
+    *,
+    options: TableOptions,
 ) -> None:
     """Choose who gets which offer within a budget, and hold out a control group.
 
@@ -78,7 +80,7 @@ def plan(
     from ..views.findings import findings_view
     from . import files, outputs, pages
 
-    outputs.check(output, outputs.PLAN, file, *filter(None, [do_not_contact]), force=force)
+    outputs.check(output, outputs.PLAN, Path(source), *filter(None, [do_not_contact]), force=force)
     pages.check(html, force=force)
     advisor = Advisor.load(advisor_folder)
     playbook = advisor.playbook
@@ -86,7 +88,7 @@ def plan(
     known = existing_ledger(ledger)
     if not force:
         _keep_started_plan(output, known)
-    frame = files.read(file, playbook, sheet, decimal)
+    frame = files.customers(source, advisor, options)
     files.report_drift(advisor.drift(frame))
     with working("Planning"):
         planned = plan_campaign(

@@ -1,5 +1,6 @@
 """`carre campaign report` and `learn`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -7,21 +8,27 @@ import typer
 
 from .customers import OptionalAdvisor
 from .ledger import LedgerUrl, ledger_to_read
-from .options import AdvisorFolder, AsJson, DecimalMark, Force, HtmlFile, Sheet
+from .options import (
+    AdvisorFolder,
+    AsJson,
+    Force,
+    HtmlFile,
+    TableOptions,
+    with_options,
+)
 from .terminal import note, result, result_json, working
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from ...engine import Advisor
-    from ...engine.tables import Mark
 
 app = typer.Typer()
 
 _OF_A_PLAN, _OF_A_TABLE = "For a plan", "For any randomized table"
 _OUTCOMES = "A later table with the id and the target, leavers included."
 _Planned = Annotated[
-    Path | None,
+    str | None,
     typer.Option(
         help="The table that was planned from, if rows have changed since.",
         rich_help_panel=_OF_A_PLAN,
@@ -34,11 +41,12 @@ def _column(about: str, name: str = "COLUMN") -> typer.models.OptionInfo:
 
 
 @app.command()
+@with_options
 def report(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A plan, or any randomized table.")],
     advisor_folder: OptionalAdvisor = None,
     outcomes: Annotated[
-        Path | None, typer.Option(help=_OUTCOMES, rich_help_panel=_OF_A_PLAN)
+        str | None, typer.Option(help=_OUTCOMES, rich_help_panel=_OF_A_PLAN)
     ] = None,
     customers: _Planned = None,
     ledger: LedgerUrl = None,
@@ -53,8 +61,8 @@ def report(
     html: HtmlFile = None,
     force: Force = False,
     as_json: AsJson = False,
-    sheet: Sheet = None,
-    decimal: DecimalMark = None,
+    *,
+    options: TableOptions,
 ) -> None:
     """Measure each arm's effect against the control.
 
@@ -74,7 +82,9 @@ def report(
     pages.check(html, force=force)
     advisor = Advisor.load(advisor_folder) if advisor_folder else None
     if arm and outcome and control is not None and good is not None and not outcomes:
-        table = read_table(file, sheet=sheet, decimal=decimal, expecting=[arm, outcome])
+        table = read_table(
+            file, sheet=options.sheet, decimal=options.decimal, expecting=[arm, outcome]
+        )
         named: list[str | Column] = [*filter(None, map(str.strip, (features or "").split(",")))]
         named = named or [*(advisor.playbook.inputs.values() if advisor else ())]
         with working("Measuring"):
@@ -82,7 +92,7 @@ def report(
                 read_experiment(table, arm, control, outcome, good, named, probability)
             )
     elif advisor and outcomes and not (arm or outcome or features or probability):
-        table, later = read_plan_file(file), _later(advisor, outcomes, customers, sheet, decimal)
+        table, later = read_plan_file(file), _later(advisor, outcomes, customers, options)
         with working("Measuring"):
             found = report_campaign(advisor, table, *later, ledger_to_read(ledger))
     else:
@@ -100,14 +110,15 @@ def report(
 
 
 @app.command()
+@with_options
 def learn(
     plan_file: Annotated[Path, typer.Argument(metavar="PLAN", help="The file that `plan` wrote.")],
     advisor_folder: AdvisorFolder,
-    outcomes: Annotated[Path, typer.Option(help=_OUTCOMES)],
+    outcomes: Annotated[str, typer.Option(help=_OUTCOMES)],
     output: Annotated[Path, typer.Option("--output", "-o", help="The new advisor's folder.")],
     customers: _Planned = None,
-    sheet: Sheet = None,
-    decimal: DecimalMark = None,
+    *,
+    options: TableOptions,
 ) -> None:
     """Write a new advisor whose effects are updated by what a campaign measured.
 
@@ -121,7 +132,7 @@ def learn(
     if output.resolve() == advisor_folder.resolve():
         raise CarreError(f"{output} is the advisor to learn from. Choose another folder.")
     advisor = Advisor.load(advisor_folder)
-    later, planned = _later(advisor, outcomes, customers, sheet, decimal)
+    later, planned = _later(advisor, outcomes, customers, options)
     with working("Learning"):
         learned = learn_from_campaign(advisor, read_plan_file(plan_file), later, planned)
     learned.save(output)
@@ -131,16 +142,18 @@ def learn(
 
 def _later(
     advisor: "Advisor",
-    outcomes: Path,
-    customers: Path | None,
-    sheet: str | None,
-    decimal: "Mark | None",
+    outcomes: str,
+    customers: str | None,
+    options: TableOptions,
 ) -> tuple["pd.DataFrame", "pd.DataFrame | None"]:
-    from ...engine import read_table
+    from ...engine.history import is_plain
     from . import files
 
-    playbook = advisor.playbook
-    later = read_table(
-        outcomes, playbook, sheet=sheet, decimal=decimal, expecting=[playbook.target.column]
-    )
-    return later, files.read(customers, playbook, sheet, decimal) if customers else None
+    playbook, source = advisor.playbook, options.source(outcomes)
+    if is_plain(source, playbook):
+        later = source.read(source.names[0], playbook, [playbook.target.column])
+    else:
+        # --as-of is the date that was planned on, and the outcomes are as late as they go.
+        later = files.customers(outcomes, advisor, replace(options, as_of=None))
+        customers = customers or (outcomes if options.as_of else None)
+    return later, files.customers(customers, advisor, options) if customers else None

@@ -8,24 +8,23 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from .ledger import ledger_to_write
+from .options import TableOptions
 from .terminal import note
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from ...engine import Advisor, Ledger
-    from ...engine.tables import Mark
     from ...tools import RetentionToolkit
 
 OptionalAdvisor = Annotated[
     Path | None, typer.Option("--advisor", help="The folder that `fit` wrote.")
 ]
 StaffName = Annotated[str | None, typer.Option(help="Your name. Your login, by default.")]
-OptionalCustomers = Annotated[Path | None, typer.Option(help="The table of customers.")]
 
 
 def load(
-    folder: Path | None, customers: Path | None, sheet: str | None, decimal: "Mark | None"
+    folder: Path | None, customers: str | None, options: TableOptions
 ) -> tuple["Advisor", "pd.DataFrame"]:
     """Load both or, given neither, make synthetic ones."""
     from ...catalog import CarreError, sample_customers
@@ -34,7 +33,7 @@ def load(
 
     if folder and customers:
         advisor = Advisor.load(folder)
-        frame = files.read(customers, advisor.playbook, sheet, decimal)
+        frame = files.customers(customers, advisor, options)
         files.check_ids(frame, advisor.playbook)
         return advisor, frame
     if folder or customers:
@@ -62,16 +61,15 @@ def ledger_for(
 
 def toolkit(
     folder: Path | None,
-    customers: Path | None,
+    customers: str | None,
     url: str | None,
-    sheet: str | None,
-    decimal: "Mark | None",
+    options: TableOptions,
 ) -> "RetentionToolkit":
     """Load all that a desk needs."""
     from ...engine.ledger import LedgerError
     from ...tools import RetentionToolkit
 
-    advisor, frame = load(folder, customers, sheet, decimal)
+    advisor, frame = load(folder, customers, options)
     ledger = ledger_for(advisor, frame, url, is_practice=not customers)
     # Typed text has its time, whether or not any more is being kept.
     with suppress(LedgerError):

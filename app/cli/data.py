@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from .options import Force, OutputTable, Seed, group
+from .options import Force, Seed, group
 from .terminal import note, working
 
 app = group("Get customers to try carre on.\n\nExample: carre data sample -o customers.csv")
@@ -13,12 +13,17 @@ app = group("Get customers to try carre on.\n\nExample: carre data sample -o cus
 
 @app.command()
 def sample(
-    output: OutputTable,
+    output: Annotated[
+        Path, typer.Option("--output", "-o", help="A table or, with --dated, a new folder.")
+    ],
     rows: Annotated[int, typer.Option(min=1, help="How many customers.")] = 5_000,
+    dated: Annotated[
+        bool, typer.Option("--dated", help="A subscription business, with dates and event tables.")
+    ] = False,
     seed: Seed = 0,
     force: Force = False,
 ) -> None:
-    """Generate synthetic customers in the shape of the Telco table.
+    """Generate synthetic customers in the shape of the Telco table, or a dated business.
 
     Example: carre data sample --rows 10000 -o customers.csv
     """
@@ -27,6 +32,9 @@ def sample(
     from ...engine import read_table
     from . import files, outputs
 
+    if dated:
+        _write_business(output, rows, seed, force=force)
+        return
     kind = outputs.Kind("a sample", " ".join(sample_customers(1).columns[1:]))
     outputs.check(output, kind, force=force)
     is_kept = outputs.is_filled(output) and not force
@@ -35,6 +43,18 @@ def sample(
     with working("Generating"):
         frame = sample_customers(rows, seed=seed)
     files.write(frame, output, "synthetic customers")
+
+
+def _write_business(folder: Path, rows: int, seed: int, *, force: bool) -> None:
+    from ...catalog import sample_business
+    from . import files, outputs
+
+    if folder.is_file() or (not force and any(folder.glob("*"))):
+        raise outputs.in_the_way(folder, "is not an empty folder")
+    with working("Generating"):
+        tables = sample_business(rows, seed=seed)
+    for name, table in tables.items():
+        files.write(table, folder / f"{name}.csv", "synthetic rows")
 
 
 @app.command()

@@ -13,7 +13,7 @@ import typer
 from . import customers as served
 from . import models
 from .ledger import LedgerUrl, existing_ledger
-from .options import DecimalMark, Sheet
+from .options import OptionalSource, TableOptions, with_options
 from .terminal import note, result, working
 
 _SHORTEST_TOKEN = 12
@@ -26,9 +26,10 @@ _KeepText = Annotated[
 ]
 
 
+@with_options
 def chat(
     advisor_folder: served.OptionalAdvisor = None,
-    customers: served.OptionalCustomers = None,
+    customers: OptionalSource = None,
     ledger: LedgerUrl = None,
     staff: served.StaffName = None,
     keep_text: _KeepText = False,
@@ -39,8 +40,8 @@ def chat(
     base_url: models.BaseUrl = None,
     timeout: models.Timeout = 8,
     trace: models.Trace = False,
-    sheet: Sheet = None,
-    decimal: DecimalMark = None,
+    *,
+    options: TableOptions,
 ) -> None:
     """Chat with the assistant in the terminal. End with `quit` or Ctrl-D.
 
@@ -58,7 +59,7 @@ def chat(
     connection = models.Connection(base_url, timeout, trace)
     client, judge = connection.maybe(model), connection.verifier(verifier, model)
     with working("Starting"):
-        toolkit = served.toolkit(advisor_folder, customers, ledger, sheet, decimal)
+        toolkit = served.toolkit(advisor_folder, customers, ledger, options)
         agent = agent_over(toolkit, client, verifier=judge, patience=timeout, **prompts)
     staff = staff or getpass.getuser()
     journal = Journal(toolkit.desk, staff, f"terminal {os.getpid()}") if keep_text else None
@@ -74,9 +75,10 @@ def chat(
             note(f"Not recorded: {word_entry(toolkit.desk.playbook, each)}.", "bold yellow")
 
 
+@with_options
 def serve(
     advisor_folder: served.OptionalAdvisor = None,
-    customers: served.OptionalCustomers = None,
+    customers: OptionalSource = None,
     ledger: LedgerUrl = None,
     port: Annotated[int, typer.Option(min=0, max=65_535, help="0 picks a free one.")] = 8000,
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
@@ -91,8 +93,8 @@ def serve(
     base_url: models.BaseUrl = None,
     timeout: models.Timeout = 8,
     trace: models.Trace = False,
-    sheet: Sheet = None,
-    decimal: DecimalMark = None,
+    *,
+    options: TableOptions,
 ) -> None:
     """Serve the web console and its API, and print a link that signs you in.
 
@@ -113,7 +115,7 @@ def serve(
     connection = models.Connection(base_url, timeout, trace)
     client, judge = connection.maybe(model), connection.verifier(verifier, model)
     with working("Starting"):
-        toolkit = served.toolkit(advisor_folder, customers, ledger, sheet, decimal)
+        toolkit = served.toolkit(advisor_folder, customers, ledger, options)
         # Staff sign in to practise with the tokens that they always use.
         staff = Staff(known) if (known := existing_ledger(ledger)) else None
         hosts = [host, *(allow_host or ())]

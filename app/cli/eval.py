@@ -8,7 +8,13 @@ import typer
 from . import eval_runs as runs
 from . import models
 from .eval_options import RunOptions, SuiteName
-from .options import AsJson, DecimalMark, Seed, Sheet, group, with_options
+from .options import (
+    AsJson,
+    Seed,
+    TableOptions,
+    group,
+    with_options,
+)
 from .terminal import note, result, result_json, working
 
 app = group("Measure prompts, models and carre itself.\n\nExample: carre eval paper")
@@ -121,14 +127,15 @@ def campaign(
 
 
 @app.command()
+@with_options
 def catalogs(
     size: Annotated[
         list[int] | None, typer.Option(min=6, max=10_000, help="400 and 5000. Repeatable.")
     ] = None,
     data: runs.Data = None,
     as_json: AsJson = False,
-    sheet: Sheet = None,
-    decimal: DecimalMark = None,
+    *,
+    options: TableOptions,
 ) -> None:
     """Measure how often the best of thousands of actions is found, with and without a shortlist.
 
@@ -137,7 +144,7 @@ def catalogs(
     from ...catalog import Playbook
     from ...evals.suites.catalogs import CatalogsSuite
 
-    frame = runs.customers(data, Playbook.load("telco"), sheet, decimal)
+    frame = runs.customers(data, Playbook.load("telco"), options)
     runs.present(runs.carry_out([CatalogsSuite(frame, size or [400, 5_000])]), as_json)
 
 

@@ -8,7 +8,10 @@ import typer
 
 from . import models
 from .customers import OptionalAdvisor
-from .options import AsJson, DecimalMark, Sheet
+from .options import (
+    AsJson,
+    TableOptions,
+)
 
 SuiteName = Literal["reasons", "explanations", "facts", "chat", "concerns"]
 
@@ -16,7 +19,7 @@ _JUDGING = "Judging"
 
 
 @dataclass(frozen=True)
-class SuiteOptions:
+class SuiteOptions(TableOptions):
     """What to score, on which cases, and how to reach the models."""
 
     cases: Annotated[
@@ -31,7 +34,7 @@ class SuiteOptions:
         str | None, typer.Option(help="What to fit, with no --advisor. telco, by default.")
     ] = None
     data: Annotated[
-        Path | None,
+        str | None,
         typer.Option(
             "--data", "--customers", help="The customers. Public or synthetic, by default."
         ),
@@ -63,8 +66,6 @@ class SuiteOptions:
     cache: models.Cache = True
     yes: models.Yes = False
     trace: models.Trace = False
-    sheet: Sheet = None
-    decimal: DecimalMark = None
 
 
 @dataclass(frozen=True)

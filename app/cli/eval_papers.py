@@ -6,10 +6,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from . import eval_runs as runs
-from .options import AsJson, DecimalMark, Sheet
+from .options import (
+    AsJson,
+    TableOptions,
+    with_options,
+)
 
 if TYPE_CHECKING:
-    from ...engine.tables import Mark
     from ...evals.cfxai import Domain
 
 app = typer.Typer()
@@ -25,11 +28,12 @@ _Playbooks = Annotated[
 
 
 @app.command()
+@with_options
 def paper(
     data: runs.TelcoData = None,
     as_json: AsJson = False,
-    sheet: Sheet = None,
-    decimal: DecimalMark = None,
+    *,
+    options: TableOptions,
 ) -> None:
     """Reproduce every table of the CARRE paper that needs no language model.
 
@@ -38,21 +42,20 @@ def paper(
     from ...catalog import Playbook
     from ...evals.paper import paper_suite
 
-    frame = runs.customers(
-        data or runs.fetched("telco"), Playbook.load("telco-paper"), sheet, decimal
-    )
+    frame = runs.customers(data or runs.fetched("telco"), Playbook.load("telco-paper"), options)
     runs.present(runs.carry_out([paper_suite(frame)]), as_json)
 
 
 @app.command()
+@with_options
 def models(
     data: _Tables = None,
     playbook: _Playbooks = None,
     seeds: Annotated[int, typer.Option(min=1, max=5, help="How many of the paper's seeds.")] = 5,
     trials: Annotated[int, typer.Option(min=1, help="Settings drawn in the random search.")] = 6,
     as_json: AsJson = False,
-    sheet: Sheet = None,
-    decimal: DecimalMark = None,
+    *,
+    options: TableOptions,
 ) -> None:
     """Compare the CF-XAI-DS network with its baselines and its ablations.
 
@@ -60,18 +63,19 @@ def models(
     """
     from ...evals.cfxai.models import models_suite
 
-    domains = _domains(data, playbook, sheet, decimal)
+    domains = _domains(data, playbook, options)
     runs.present(runs.carry_out([models_suite(domains, seeds, trials)]), as_json)
 
 
 @app.command()
+@with_options
 def recourse(
     data: _Tables = None,
     playbook: _Playbooks = None,
     customers: Annotated[int, typer.Option(min=1, help="The most to search for, a model.")] = 250,
     as_json: AsJson = False,
-    sheet: Sheet = None,
-    decimal: DecimalMark = None,
+    *,
+    options: TableOptions,
 ) -> None:
     """Compare the exact and gradient searches for recourse with DiCE.
 
@@ -79,12 +83,12 @@ def recourse(
     """
     from ...evals.cfxai.recourse import recourse_suite
 
-    domains = _domains(data, playbook, sheet, decimal)
+    domains = _domains(data, playbook, options)
     runs.present(runs.carry_out([recourse_suite(domains, customers)]), as_json)
 
 
 def _domains(
-    data: list[Path] | None, playbooks: list[str] | None, sheet: str | None, decimal: "Mark | None"
+    data: list[Path] | None, playbooks: list[str] | None, options: TableOptions
 ) -> list["Domain"]:
     from ...catalog import CarreError, Playbook
     from ...catalog.datasets import DATASETS
@@ -95,7 +99,7 @@ def _domains(
 
     def built_in(path: Path) -> Playbook:
         headers, known = (
-            read_table(path, sheet=sheet, decimal=decimal),
+            read_table(path, sheet=options.sheet, decimal=options.decimal),
             map(Playbook.load, DATASETS),
         )
         fitting = (each for each in known if find_header(headers, each.target.column))
@@ -106,6 +110,6 @@ def _domains(
     if len({each.name for each in declared}) != len(paths) or len(declared) != len(paths):
         raise CarreError("Give each --data table a --playbook of its own.")
     return [
-        Domain.of(files.read(path, each, sheet, decimal), each)
+        Domain.of(files.read(path, each, options), each)
         for path, each in zip(paths, declared, strict=True)
     ]

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from .options import TableOptions
 from .terminal import note, result, result_json, working
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from ...catalog import Playbook
-    from ...engine.tables import Mark
     from ...evals.harness import Run, Suite
 
 Data = Annotated[
@@ -26,14 +26,12 @@ MANY_CALLS = 3_000
 """A suite of ordinary size, such as two judges on the paper's 136 cases, runs without asking."""
 
 
-def customers(
-    data: Path | None, playbook: "Playbook", sheet: str | None, decimal: "Mark | None"
-) -> "pd.DataFrame":
+def customers(data: Path | None, playbook: "Playbook", options: TableOptions) -> "pd.DataFrame":
     """Read the given table, or else make a synthetic one."""
     from ...catalog import sample_customers
     from . import files
 
-    return files.read(data, playbook, sheet, decimal) if data else sample_customers()
+    return files.read(data, playbook, options) if data else sample_customers()
 
 
 def fetched(name: str) -> Path:

@@ -201,8 +201,8 @@ class Suites:
         rows = self._frame.sample(frac=1, random_state=0)
         return customer_cases(self._advisor, rows, self._options.per_reason)
 
-    def _read(self, path: Path) -> pd.DataFrame:
-        return files.read(path, self._playbook, self._options.sheet, self._options.decimal)
+    def _read(self, path: str | Path) -> pd.DataFrame:
+        return files.read(path, self._playbook, self._options)
 
 
 def _refuse_idle_options(name: SuiteName, options: SuiteOptions, *, has_model: bool) -> None:

@@ -7,19 +7,49 @@ import pandas as pd
 
 from ...catalog import CarreError, Playbook
 from ...catalog.errors import list_some, quote
-from ...engine import write_table
-from ...engine.tables import Directory, Mark, blank_columns, read_parts
+from ...engine import Advisor, write_table
+from ...engine.history import Export, current_customers
+from ...engine.tables import Directory, blank_columns
+from ...engine.training import CHANCE
+from .options import TableOptions
 from .terminal import note, working
 
 _NAMED = 5
 
 
-def read(path: Path, playbook: Playbook, sheet: str | None, decimal: Mark | None) -> pd.DataFrame:
-    """Read a table that must have rows."""
+def read(location: str | Path, playbook: Playbook, options: TableOptions) -> pd.DataFrame:
+    """Read a source's customers."""
     with working("Reading"):
-        [frame] = read_parts(path, playbook, sheet=sheet, decimal=decimal, whole=True)
-    report_blank_columns(blank_columns(frame, playbook))
-    return frame
+        export = current_customers(options.source(location), playbook)
+    return _reported(export, playbook)
+
+
+def customers(location: str, advisor: Advisor, options: TableOptions) -> pd.DataFrame:
+    """Read the customers whom an advisor is to advise on."""
+    with working("Reading"):
+        export = advisor.export(options.source(location))
+    report_chance(advisor)
+    return _reported(export, advisor.playbook)
+
+
+def _reported(export: Export, playbook: Playbook) -> pd.DataFrame:
+    report_dates(export.as_of, export.notes)
+    report_blank_columns(blank_columns(export.frame, playbook))
+    return export.frame
+
+
+def report_dates(as_of: str | None, notes: Sequence[str]) -> None:
+    """Say which day a dated export was taken to be of, and what in it was doubtful."""
+    if as_of:
+        note(f"The export is as of {as_of}. If that is wrong, pass --as-of.")
+    for each in notes:
+        note(each, "yellow")
+
+
+def report_chance(advisor: Advisor) -> None:
+    """Say so wherever a model that ranks no better than chance is used."""
+    if advisor.training.no_better_than_chance:
+        note(CHANCE, "bold yellow")
 
 
 def report_blank_columns(names: Sequence[str]) -> None:

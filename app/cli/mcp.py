@@ -5,17 +5,18 @@ import getpass
 from . import customers as served
 from .ledger import LedgerUrl, ledger_to_read
 from .models import Trace, set_tracing
-from .options import DecimalMark, Sheet
+from .options import OptionalSource, TableOptions, with_options
 
 
+@with_options
 def mcp(
     advisor_folder: served.OptionalAdvisor = None,
-    customers: served.OptionalCustomers = None,
+    customers: OptionalSource = None,
     ledger: LedgerUrl = None,
     staff: served.StaffName = None,
     trace: Trace = False,
-    sheet: Sheet = None,
-    decimal: DecimalMark = None,
+    *,
+    options: TableOptions,
 ) -> None:
     """Serve the retention tools to an MCP client, over standard input and output.
 
@@ -29,7 +30,7 @@ def mcp(
     from ..mcp_server import create_server
 
     set_tracing(trace)
-    advisor, frame = served.load(advisor_folder, customers, sheet, decimal)
+    advisor, frame = served.load(advisor_folder, customers, options)
     if ledger:
         known = served.ledger_for(advisor, frame, ledger, is_practice=not customers)
     else:

@@ -1,12 +1,16 @@
 """The arguments that several commands share."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import wraps
 from inspect import Signature, signature
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
+
+if TYPE_CHECKING:
+    from ...engine.tables import Source
 
 
 def group(help_text: str) -> typer.Typer:
@@ -22,10 +26,11 @@ def group(help_text: str) -> typer.Typer:
 
 _READING = "Reading the table"
 
-TableFile = Annotated[
-    Path,
-    typer.Argument(metavar="FILE", help="Customers, as CSV, TSV, XLSX, Parquet or JSON Lines."),
-]
+_SOURCE = "A file (CSV, TSV, XLSX, Parquet or JSON Lines), a folder of them, or a database URL."
+
+SourceArgument = Annotated[str, typer.Argument(metavar="SOURCE", help=f"Customers. {_SOURCE}")]
+SourceOption = Annotated[str, typer.Option("--customers", metavar="SOURCE", help=_SOURCE)]
+OptionalSource = Annotated[str | None, typer.Option("--customers", metavar="SOURCE", help=_SOURCE)]
 OutputTable = Annotated[
     Path, typer.Option("--output", "-o", help="Ends in .csv, .tsv, .xlsx, .parquet or .jsonl.")
 ]
@@ -40,10 +45,33 @@ Seed = Annotated[int, typer.Option(min=0, help="The same seed gives the same res
 Sheet = Annotated[
     str | None, typer.Option(help="The sheet, if several look alike.", rich_help_panel=_READING)
 ]
-DecimalMark = Annotated[
-    Literal[".", ","] | None,
-    typer.Option(help="The decimal mark, if the file leaves it open.", rich_help_panel=_READING),
-]
+
+
+@dataclass(frozen=True)
+class TableOptions:
+    """How to read a source."""
+
+    sheet: Sheet = None
+    decimal: Annotated[
+        Literal[".", ","] | None,
+        typer.Option(
+            help="The decimal mark, if the file leaves it open.", rich_help_panel=_READING
+        ),
+    ] = None
+    as_of: Annotated[
+        str | None,
+        typer.Option(
+            metavar="DATE",
+            help="When a dated export was made. By default it follows from the data.",
+            rich_help_panel=_READING,
+        ),
+    ] = None
+
+    def source(self, location: str | Path) -> "Source":
+        """Give a source that is read in this way."""
+        from ...engine.tables import Source
+
+        return Source(location, self.sheet, self.decimal, self.as_of)
 
 
 def with_options(command: Callable[..., None]) -> Callable[..., None]:

@@ -13,6 +13,7 @@ class Kind(NamedTuple):
     name: str
     always: str
     sometimes: str = ""
+    separator: str = " "
 
 
 PRESCRIPTIONS = Kind(
@@ -42,7 +43,7 @@ def check(output: Path, kind: Kind, *inputs: Path, force: bool) -> None:
     if not force and is_filled(output):
         # A table that someone has added a column to is their work, and no longer ours.
         headers, always = {*(only_headers(output) or ())[1:]}, {*kind.always.split()}
-        if not always <= headers <= always | {*kind.sometimes.split()}:
+        if not always <= headers <= always | {*kind.sometimes.split(kind.separator)}:
             raise in_the_way(output, f"is not {kind.name} as carre writes it")
 
 

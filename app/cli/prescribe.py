@@ -1,17 +1,27 @@
 """`carre prescribe`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from . import models
 from .ledger import LedgerUrl, announce, existing_ledger
-from .options import AdvisorFolder, AsJson, DecimalMark, Force, OutputTable, Sheet, TableFile
+from .options import (
+    AdvisorFolder,
+    AsJson,
+    Force,
+    OutputTable,
+    SourceArgument,
+    TableOptions,
+    with_options,
+)
 from .terminal import Phases, note, result, result_json
 
 
+@with_options
 def prescribe(
-    file: TableFile,
+    source: SourceArgument,
     advisor_folder: AdvisorFolder,
     output: OutputTable,
     candidates: Annotated[
@@ -32,10 +42,10 @@ def prescribe(
     cache: models.Cache = True,
     yes: models.Yes = False,
     trace: models.Trace = False,
-    sheet: Sheet = None,
-    decimal: DecimalMark = None,
+    *,
+    options: TableOptions,
 ) -> None:
-    """Choose an offer for every customer in a file, and sum up the book.
+    """Choose an offer for every customer, and sum up the book.
 
     Example: carre prescribe customers.csv --advisor advisor -o offers.csv
     """
@@ -48,7 +58,7 @@ def prescribe(
     if model and not explain:
         raise CarreError("A model only words the explanations. Drop --model or --no-explain.")
     models.require_model(model, base_url, prompt)
-    outputs.check(output, outputs.PRESCRIPTIONS, file, force=force)
+    outputs.check(output, outputs.PRESCRIPTIONS, Path(source), force=force)
     depth = None if candidates is None else read_candidates(candidates)
     advisor = Advisor.load(advisor_folder)
     playbook = advisor.playbook
@@ -78,17 +88,17 @@ def prescribe(
         phases.begin("Prescribing")
         found = prescribe_file(
             advisor,
-            file,
+            options.source(source),
             output,
             explain=explain,
             candidates=depth,
             ledger=known,
             rewriter=rewriter,
-            sheet=sheet,
-            decimal=decimal,
             progress=phases.advance,
         )
     announce(known, playbook)
+    files.report_dates(found.as_of, found.notes)
+    files.report_chance(advisor)
     files.report_blank_columns(found.blank_columns)
     files.report_drift(found.drift)
     files.report_ids(found.blank_ids, found.repeated_ids, playbook)

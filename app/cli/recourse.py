@@ -5,13 +5,21 @@ from typing import Annotated, Literal
 
 import typer
 
-from .options import AdvisorFolder, AsJson, DecimalMark, Force, Sheet
+from .options import (
+    AdvisorFolder,
+    AsJson,
+    Force,
+    SourceOption,
+    TableOptions,
+    with_options,
+)
 from .terminal import note, result, result_json, working
 
 
+@with_options
 def recourse(
     advisor_folder: AdvisorFolder,
-    customers: Annotated[Path, typer.Option(help="The table of customers.")],
+    customers: SourceOption,
     customer_id: Annotated[
         str | None, typer.Argument(metavar="[ID]", help="Leave it out, with -o, for everyone.")
     ] = None,
@@ -28,8 +36,8 @@ def recourse(
     top_k: Annotated[int, typer.Option(help="Levers that the gradient method may move.")] = 10,
     as_json: AsJson = False,
     force: Force = False,
-    sheet: Sheet = None,
-    decimal: DecimalMark = None,
+    *,
+    options: TableOptions,
 ) -> None:
     """Find what it would take to keep someone: the cheapest changes that lower their risk.
 
@@ -47,9 +55,9 @@ def recourse(
     if customer_id is None and output is None:
         raise CarreError("Give an ID, or -o FILE for every row of the table.")
     if output:
-        outputs.check(output, outputs.ROUTES, customers, force=force)
+        outputs.check(output, outputs.ROUTES, Path(customers), force=force)
     advisor = Advisor.load(advisor_folder)
-    frame = files.read(customers, advisor.playbook, sheet, decimal)
+    frame = files.customers(customers, advisor, options)
     if customer_id is not None:
         frame = pd.DataFrame([Directory(frame, advisor.playbook).find(customer_id)])
     if alternatives is None:

@@ -27,6 +27,7 @@ from . import (
     prescribe,
     recourse,
     show,
+    snapshot,
 )
 from .options import group
 from .terminal import note
@@ -40,6 +41,7 @@ for _command in (
     fit.fit,
     prescribe.prescribe,
     show.show,
+    snapshot.snapshot,
     recourse.recourse,
     desk.chat,
     desk.serve,

@@ -1,20 +1,20 @@
 """`carre show`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from . import models
 from .ledger import LedgerUrl, announce, existing_ledger
-from .options import AdvisorFolder, AsJson, DecimalMark, Sheet
+from .options import AdvisorFolder, AsJson, SourceOption, TableOptions, with_options
 from .terminal import result, result_json, working
 
 
+@with_options
 def show(
     customer_id: Annotated[str, typer.Argument(metavar="ID", help="In any letter case.")],
     advisor_folder: AdvisorFolder,
-    customers: Annotated[Path, typer.Option(help="The table that holds the customer.")],
+    customers: SourceOption,
     declined: Annotated[
         list[str] | None, typer.Option(metavar="ACTION", help="An offer to leave out. Repeatable.")
     ] = None,
@@ -27,8 +27,8 @@ def show(
     prompt: models.ExplainPrompt = "explain",
     timeout: models.Timeout = 30,
     trace: models.Trace = False,
-    sheet: Sheet = None,
-    decimal: DecimalMark = None,
+    *,
+    options: TableOptions,
 ) -> None:
     """Show one customer's risk, reason, ranked offers and words to say.
 
@@ -43,7 +43,7 @@ def show(
     connection = models.Connection(base_url, timeout, trace)
     judge = connection.verifier(verifier, model)
     advisor = Advisor.load(advisor_folder)
-    frame = files.read(customers, advisor.playbook, sheet, decimal)
+    frame = files.customers(customers, advisor, options)
     desk = Desk(advisor, frame, existing_ledger(ledger))
     record = desk.find(customer_id)[1]
     prescription = desk.advise(customer_id, declined or ())

@@ -31,7 +31,7 @@ def note(text: str, style: str = "dim") -> None:
 
 
 @contextmanager
-def working(what: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
+def working(what: str, total: int | None = None) -> Iterator[Callable[[float], None]]:
     """Show a progress bar on a terminal while the block runs. The block reports steps done."""
     console = Console(stderr=True)
     if not console.is_terminal:

@@ -4,6 +4,7 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from ...catalog import NetValue, Playbook
+from ...catalog.history import UNKNOWN_PERIOD
 from ...catalog.spelling import join_words, money
 from ...engine import Summary
 from ...engine.deciding import ILLUSTRATIVE
@@ -42,6 +43,8 @@ def _headline(summary: Summary, playbook: Playbook) -> Text:
         + plain(f" of whom about {summary.expected_leavers:,.0f}", "not bold default")
         + plain(f" would leave{within}.", "not bold default")
     ]
+    if not playbook.period:
+        lines.append(plain(UNKNOWN_PERIOD))
     if isinstance(policy := playbook.policy, NetValue):
         values = summary.net_value or {}
         measured = values.get("measured", 0)

@@ -21,7 +21,7 @@ def card_view(prescription: Prescription, advisor: Advisor, record: Record) -> R
         problem = plain(f"This row cannot be trusted. {prescription.problem}.", "yellow")
         return panel(title, [problem], synthetic=synthetic)
 
-    within = f" within {playbook.period}" if playbook.period else ""
+    within = f" within {playbook.period}" if playbook.period else " (period unknown)"
     colour = (
         "red" if prescription.risk >= 0.5 else "yellow" if prescription.risk >= 0.2 else "green"
     )

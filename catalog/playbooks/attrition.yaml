@@ -5,7 +5,8 @@
 name: attrition
 description: Actions that a manager can take to keep an employee, ranked by expected net value.
 noun: employee
-period: 12 months
+# IBM's table has no dates, so the time that a risk covers is unknown. If you know it for yours:
+# period: 12 months
 remember_days: 180
 id: EmployeeNumber
 target: {column: Attrition, left: "Yes", stayed: "No"}

@@ -4,7 +4,8 @@
 # illustrative starting values. Replace them with your own, then remove `illustrative` below.
 name: telco
 description: Offers for telecom customers, ranked by expected net value.
-period: 12 months
+# IBM's table has no dates, so the time that a risk covers is unknown. If you know it for yours:
+# period: 12 months
 remember_days: 90
 id: customerID
 target: {column: Churn, left: "Yes", stayed: "No"}

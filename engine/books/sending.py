@@ -11,7 +11,7 @@ from ...catalog import NO_ACTION
 from ..advisor import Advisor
 from ..deciding import Candidates, Prescription, Restrictions
 from ..standing import Register
-from ..tables import NOBODY, Ids, Record, already_left, as_ids, id_column
+from ..tables import NOBODY, Ids, Location, Record, Source, already_left, as_ids, id_column
 
 if TYPE_CHECKING:
     from ..ledger import Ledger
@@ -79,7 +79,7 @@ class Sender:
 
 def prescribe_table(
     advisor: Advisor,
-    frame: pd.DataFrame,
+    frame: Source | Location,
     ledger: "Ledger | None" = None,
     *,
     explain: bool = True,
@@ -92,6 +92,7 @@ def prescribe_table(
         has left, opted out, is a control or has just accepted. If the ledger has a running
         campaign or an opt-out, `arm` and `assigned` come before it.
     """
+    frame = advisor.export(frame).frame
     people = Ids(as_ids(id_column(frame, advisor.playbook)))
     register = Register.of(ledger, advisor.playbook, twins=people.twins if ledger else NOBODY)
     return Sender(advisor, register, explain, candidates).prescribe(frame, people)

@@ -16,13 +16,16 @@ import pyarrow as pa
 from ...catalog import Playbook
 from ..advisor import Advisor
 from ..deciding import Candidates, Progress
+from ..history import is_plain
 from ..standing import Register
 from ..system import in_order, replacing
 from ..tables import (
     NOBODY,
     Hashes,
     Ids,
+    Location,
     Mark,
+    Source,
     Writer,
     as_ids,
     blank_columns,
@@ -39,6 +42,7 @@ if TYPE_CHECKING:
 
 _MOST_NAMED = 100
 _READ_EARLY = 6
+_PART_ROWS = 131_072
 _SAMPLED_A_PART = 1_000
 
 
@@ -54,11 +58,14 @@ class FileSummary:
     """The first hundred ids that stand on more than one row."""
     wording: dict[str, int]
     """How many explanations each writer worded, if there was a rewriter."""
+    as_of: str | None
+    """The date of a dated export."""
+    notes: list[str]
 
 
 def prescribe_file(
     advisor: Advisor,
-    source: str | PathLike[str],
+    source: Source | Location,
     output: str | PathLike[str],
     *,
     explain: bool = True,
@@ -74,11 +81,17 @@ def prescribe_file(
     CSV, TSV and Parquet are read a part at a time. The output appears whole or not at all.
     """
     playbook, output = advisor.playbook, Path(output)
-    refuse_an_input(output, Path(source))
+    source = Source.of(source, sheet=sheet, decimal=decimal)
+    refuse_an_input(output, *source.paths)
     opener = opener_for(output)
+    export = None if is_plain(source, playbook) else advisor.export(source)
 
     def parts() -> Iterator[pd.DataFrame]:
-        return read_parts(source, playbook, sheet=sheet, decimal=decimal)
+        if export is None:
+            return read_parts(source.paths[0], playbook, sheet=source.sheet, decimal=source.decimal)
+        return (
+            export.frame[at : at + _PART_ROWS] for at in range(0, len(export.frame), _PART_ROWS)
+        )
 
     # The first parts are read while the ledger is.
     with ThreadPoolExecutor(1) as pool:
@@ -109,6 +122,8 @@ def prescribe_file(
         blank_ids=totals.rows - sum(len(each.id_hashes) for each in notes),
         repeated_ids=spellings[spellings.duplicated()].unique()[:_MOST_NAMED].tolist(),
         wording=dict(sum((each.wording for each in notes), Counter())),
+        as_of=export and export.as_of,
+        notes=export.notes if export else [],
     )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from functools import cached_property, partial
+from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -13,7 +14,16 @@ from ..advisor import Advisor
 from ..deciding import Offer, Prescription, read_concern
 from ..recourse import Recourse
 from ..standing import Register, Standing
-from ..tables import NOBODY, Directory, Ids, Record, UnknownCustomerError, identify, require_headers
+from ..tables import (
+    NOBODY,
+    Directory,
+    Ids,
+    Record,
+    Source,
+    UnknownCustomerError,
+    identify,
+    require_headers,
+)
 from .call_list import CallList, Order
 from .hosts import LookUp, ask_host
 from .pitch import Pitch, pitch
@@ -21,7 +31,7 @@ from .pitch import Pitch, pitch
 if TYPE_CHECKING:
     from ..ledger import Entry, Ledger, Outcome
 
-CustomerSource = pd.DataFrame | Mapping[str, Record] | LookUp
+CustomerSource = pd.DataFrame | Source | str | PathLike[str] | Mapping[str, Record] | LookUp
 
 # Below this cosine similarity, a caller's words are about none of the offers.
 _LEAST_SIMILARITY = 0.15
@@ -35,7 +45,8 @@ class Desk:
     ) -> None:
         self.advisor, self.playbook, self.ledger = advisor, advisor.playbook, ledger
         self.directory: Directory | None = None
-        if isinstance(customers, pd.DataFrame):
+        if isinstance(customers, pd.DataFrame | Source | str | PathLike):
+            customers = advisor.export(customers).frame
             require_headers(customers.columns, self.playbook.inputs)
             self.directory = Directory(customers.reset_index(drop=True), self.playbook)
             self._look_up: Callable[[str], Record | None] = self.directory.find
@@ -43,7 +54,9 @@ class Desk:
             own = customers.get if isinstance(customers, Mapping) else customers
             self._look_up = partial(ask_host, own)
         else:
-            raise CarreError("Give customers as a DataFrame, a mapping or a function.")
+            raise CarreError(
+                "Give customers as a DataFrame, a path or URL, a mapping or a function."
+            )
 
     def find(self, customer_id: str) -> tuple[str, Record]:
         """Give a customer's id as their record spells it, and the record."""

@@ -1,23 +1,20 @@
-"""From a table and the name of its target to a playbook that runs as it stands."""
+"""From a source and the name of its target to a playbook that runs as it stands."""
 
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 
-from ...catalog import CarreError, Column
-from ...catalog.columns import BLANK, MOST_COLUMNS, Target
-from ...catalog.errors import list_some, quote, suggest
-from ...catalog.playbook import ROW_NUMBER
-from ...catalog.spelling import fold_name
-from ..risk import Examples, require_both_outcomes, separation
-from ..tables import code_column, find_header
-from .leaks import SUSPICIOUS, Left
-from .outcome import find_target
+from ...catalog import CarreError, Playbook
+from ...catalog.columns import BLANK
+from ...catalog.errors import list_some, quote
+from ..history import PanelRows, presence_column
+from ..risk import Examples, require_both_outcomes
+from ..tables import Source, code_column, code_target, date_of
+from .dated import draft_dated
+from .inputs import Inputs, screen
+from .outline import Asked, outline_of
 from .rules import Rule, draft_rules
-from .screening import find_id, is_protected, why_set_aside
-from .survey import Survey
 
 FAMILY = "retention"
 _MOST_RULE_ROWS = 50_000
@@ -25,79 +22,74 @@ _MOST_RULE_ROWS = 50_000
 
 @dataclass(frozen=True)
 class Draft:
-    """What was found in a table."""
+    """What was found in a source."""
 
-    id: str | None
-    target: Target
+    outline: Playbook
+    """Has only the id, the target, the tables and the dates."""
+    inputs: Inputs
+    frame: pd.DataFrame
+    """The customer table."""
     rows: int
     left: float
-    """The share of the rows that left."""
-    columns: list[Column] = field(default_factory=list)
-    set_aside: dict[str, str] = field(default_factory=dict)
-    """Why each column that is not declared was left out, by header."""
-    doubts: list[str] = field(default_factory=list)
-    """What the user should check about the inputs."""
-    rules: list[Rule] = field(default_factory=list)
+    """The share of the rows to learn from that left."""
+    rules: list[Rule]
+    period: str | None = None
+    """What the user said that an undated target covers."""
+    as_of: str | None = None
+    notes: list[str] = field(default_factory=list)
 
 
-def draft_playbook(frame: pd.DataFrame, target: str, positive: Sequence[str] = ()) -> Draft:
-    """Work out what a table's columns are, and draft reason rules from them.
+def draft_playbook(source: Source, asked: Asked) -> Draft:
+    """Work out what a source's tables and columns are, and draft reason rules from them."""
+    outline, frame, unused = outline_of(source, asked)
+    as_of, notes = None, []
+    if outline.history:
+        dated = draft_dated(source, outline, frame)
+        outline, inputs, rows = dated.playbook, dated.inputs, dated.rows
+        as_of, notes = dated.as_of, dated.notes
+    else:
+        rows = frame
+        if outline.panel:
+            panel = PanelRows.of(frame, outline, source.as_of_day)
+            rows, as_of = panel.past()[0], None if panel.as_of is None else date_of(panel.as_of)
+        rows = _known(rows, outline)
+        used = {outline.id, outline.target.column, outline.panel and outline.panel.date}
+        inputs = screen(rows.drop(columns=[*used], errors="ignore"), code_target(rows, outline)[0])
+    inputs.set_aside.update(unused)
+    _reword_presence(inputs, outline)
 
-    Args:
-        frame: Customers whose outcome is known.
-        target: The header of the column that says who left.
-        positive: Its values that mean leaving, when their words do not make that clear.
-    """
-    header = _check_headers(frame, target)
-    outcome = find_target(header, frame[header], positive)
-    frame = frame.loc[code_column(outcome.category, frame[header]).values != BLANK]
-    # Copies of a row would make an id look like a category, and a chance pattern like a rule.
+    columns = [column for column in inputs.columns if not column.protected]
+    if not columns:
+        reasons = list_some(f"{quote(name)}, as {why}" for name, why in inputs.set_aside.items())
+        raise CarreError(f"No column is left for a model to use. Set aside: {reasons or 'none'}.")
+    left = np.asarray(code_target(rows, outline)[0])
+    require_both_outcomes(left, outline.target.column)
+    # One customer's rows would make a chance pattern look like a rule.
+    is_one = _one_of_each(rows, outline) if outline.panel else np.ones(len(rows), bool)
+    customers = {each.name: code_column(each, rows[each.name]).values for each in columns}
+    examples = Examples(customers, left).select(is_one).sample(_MOST_RULE_ROWS)
+    period = f"{asked.horizon} days" if asked.horizon and not outline.horizon else None
+    rules = draft_rules(columns, examples, FAMILY)
+    return Draft(outline, inputs, frame, len(left), float(left.mean()), rules, period, as_of, notes)
+
+
+def _known(frame: pd.DataFrame, outline: Playbook) -> pd.DataFrame:
+    """Give the rows that have an outcome, without copies."""
+    frame = frame.loc[code_target(frame, outline)[1].values != BLANK]
+    # Copies of a row would make a chance pattern look like a rule.
     distinct = frame.drop_duplicates()
     frame = distinct if distinct.nunique().max() > 0.9 * len(distinct) else frame
-    left = outcome.has_left(code_column(outcome.category, frame[header]).values)
-    require_both_outcomes(left, header)
-
-    surveys = [Survey.of(str(name), cells) for name, cells in frame.items() if name != header]
-    identifier = find_id(surveys)
-    draft = Draft(identifier and identifier.header, outcome, len(left), float(left.mean()))
-    for survey in (each for each in surveys if each is not identifier):
-        why = why_set_aside(survey, left)
-        if not identifier and fold_name(survey.header) == ROW_NUMBER:
-            raise CarreError(f"Rename the column {survey.header}: the rows are numbered under it.")
-        if why:
-            draft.set_aside[survey.header] = why
-        else:
-            protected = is_protected(survey)
-            draft.columns.append(survey.declare(protected=protected))
-            draft.doubts.extend(() if protected else _doubts(survey, left))
-
-    inputs = [column for column in draft.columns if not column.protected]
-    if not inputs:
-        reasons = list_some(f"{quote(name)}, as {why}" for name, why in draft.set_aside.items())
-        raise CarreError(f"No column is left for a model to use. Set aside: {reasons or 'none'}.")
-    customers = {each.name: code_column(each, frame[each.name]).values for each in inputs}
-    examples = Examples(customers, np.asarray(left)).sample(_MOST_RULE_ROWS)
-    draft.rules.extend(draft_rules(inputs, examples, FAMILY))
-    return draft
+    require_both_outcomes(code_target(frame, outline)[0], outline.target.column)
+    return frame
 
 
-def _doubts(survey: Survey, left: Left) -> Iterator[str]:
-    if survey.strays:
-        yield f"{survey.header} is no number in {survey.strays:,} rows, which will get no risk."
-    if (score := separation(survey.cells, left)) >= SUSPICIOUS:
-        yield (
-            f"{survey.header} alone tells who left with a ROC-AUC of {score:.2f}. Remove it if it "
-            "was recorded after they left."
-        )
+def _one_of_each(rows: pd.DataFrame, outline: Playbook) -> np.ndarray:
+    shuffled = rows[outline.id].reset_index(drop=True).sample(frac=1, random_state=0)
+    return ~shuffled.duplicated().sort_index().to_numpy()
 
 
-def _check_headers(frame: pd.DataFrame, target: str) -> str:
-    """Refuse too many headers or a repeated one, and give the target's."""
-    if frame.shape[1] > MOST_COLUMNS:
-        raise CarreError(f"The table has {frame.shape[1]:,} columns. The limit is {MOST_COLUMNS}.")
-    for name in filter(fold_name, frame.columns):
-        find_header(frame.columns, name)
-    if (header := find_header(frame.columns, target)) is None:
-        hint = suggest(target, map(str, frame.columns))
-        raise CarreError(f"The table has no column {quote(target)}. {hint}")
-    return header
+def _reword_presence(inputs: Inputs, outline: Playbook) -> None:
+    """Give carre's own words to the columns that say who has a row in a side table."""
+    for own in map(presence_column, outline.tables.joins if outline.tables else ()):
+        inputs.set_aside.pop(own.name, None)
+        inputs.columns[:] = [own if each.name == own.name else each for each in inputs.columns]

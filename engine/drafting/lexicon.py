@@ -61,8 +61,9 @@ PROTECTED_VALUE = re.compile(
 )
 
 DATE = re.compile(
-    r"(?:19|20)\d\d(?:[-/.][01]?\d\b|[01]\d[0-3]\d$)|1\d{12}$"
-    r"|\d\d?[-/ ](?:\d\d?|[A-Za-z]{3,9})[-/ ]\d{2,4}|\d\d?\.\d\d?\.\d{4}|[A-Za-z]{3,9} \d\d?, \d{4}"
+    r"(?:19|20|99)\d\d(?:[-/.][01]?\d\b|[01]\d[0-3]\d$)|1\d{12}$"
+    r"|\d\d?[-/ ](?:\d\d?|[A-Za-z]{3,9})[-/ ]\d{2,4}|\d\d?\.\d\d?\.\d{4}"
+    r"|[A-Za-z]{3,9} (?:\d\d?, )?\d{4}"
 )
 """Matches the start of a cell. The run of 13 digits is a time in milliseconds."""
 

@@ -32,6 +32,16 @@ def find_id(surveys: Sequence[Survey]) -> Survey | None:
     )
 
 
+def find_person(surveys: Sequence[Survey]) -> Survey | None:
+    """Pick the column that says whose a row is, where a customer has several rows."""
+    named = [each for each in surveys if lexicon.PERSON_ID.search(each.words)]
+    named = named or [each for each in surveys if each.words == "id"]
+    filled = [
+        x for x in named if x.cells.notna().mean() > _MOSTLY and x.cells.nunique() > _FEWEST_ROWS
+    ]
+    return max(filled, key=lambda each: each.uniqueness, default=None)
+
+
 def is_protected(survey: Survey) -> bool:
     """Tell whether the header or the values suggest a trait that offers must not depend on."""
     values = {*map(lexicon.words, survey.spellings if len(survey.spellings) <= 12 else ())}
@@ -57,7 +67,7 @@ def why_set_aside(survey: Survey, left: Left) -> str | None:
     if lexicon.PLACE.search(survey.words):
         return "it is an exact place, which identifies people and stands in for protected traits"
     if survey.is_date:
-        return "it is a date. To use it, add a column that counts the days or months since"
+        return "it is a date, which may have been set after they left"
     if not survey.is_number and (distinct > MOST_DRAFTED_LEVELS or survey.uniqueness > 0.5):
         return f"it has {distinct:,} different values, too many to learn from. Group them to use it"
     return None

@@ -1,11 +1,9 @@
 """Opens a ledger's database, and gives connections to read and write with."""
 
-import re
 import threading
 import weakref
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -16,12 +14,12 @@ from sqlalchemy.exc import ArgumentError, SQLAlchemyError
 
 from ...catalog import CarreError
 from ..system import default_ledger
+from ..tables.urls import file_of, name_of, read_url
 from .schema import APPEND_ONLY, VERSION, metadata, versions
 
 BRIEFLY, PATIENTLY = 2, 120
 """Seconds to wait for another writer: with a caller on the line, and for a bulk job."""
 
-_CONNECT_SECONDS = 5
 _BLOCK_ROWS = 20_000
 _BULK_CACHE_KILOBYTES = 200_000
 # Any number would do for PostgreSQL's lock, so long as every carre uses the same.
@@ -42,8 +40,8 @@ class Database:
 
     def __init__(self, given: str | None, *, create: bool) -> None:
         url = _read_url(given)
-        self.name = _name_of(url)
-        if (path := _file_of(url)) and not path.exists():
+        self.name = name_of(url)
+        if (path := file_of(url)) and not path.exists():
             self._refuse_a_missing_one(unless=create)
             path.parent.mkdir(parents=True, exist_ok=True)
         self.engine = _sqlite(url) if url.drivername.startswith("sqlite") else _postgresql(url)
@@ -157,36 +155,14 @@ def _as_stored(column: Any, *, has_zones: bool) -> list[Any]:
 def _read_url(given: str | None) -> sql.URL:
     if not given:
         return sql.URL.create("sqlite", database=str(default_ledger()))
-    try:
-        # An empty port, as `host:$PORT/` leaves with no PORT, means the usual one.
-        url = sql.make_url(re.sub(r"(://[^/?]*[^/?:]):(?=[/?]|$)(?![^?]*@)", r"\1", given, count=1))
-    except (ArgumentError, ValueError):
-        raise CarreError(
-            "A ledger's URL looks like sqlite:///ledger.db or postgresql://user@host/database."
-        ) from None
-    if "@" in (url.host or ""):
-        raise CarreError("In a ledger's URL, write an @ in the password as %40.")
-    if url.drivername in {"postgres", "postgresql"}:
-        return url.set(drivername="postgresql+psycopg")
+    url = read_url(given)
     if url.get_backend_name() not in {"sqlite", "postgresql"}:
         raise CarreError("A ledger is kept in SQLite or PostgreSQL.")
     return url
 
 
-def _file_of(url: sql.URL) -> Path | None:
-    is_file = url.get_backend_name() == "sqlite" and url.database not in {None, "", ":memory:"}
-    return Path(url.database or "").absolute() if is_file else None
-
-
-def _name_of(url: sql.URL) -> str:
-    """Say where a ledger is, without any part of the URL that could hold a secret."""
-    if url.get_backend_name() == "sqlite":
-        return str(_file_of(url) or "in memory")
-    return str(sql.URL.create("postgresql", host=url.host, port=url.port, database=url.database))
-
-
 def _sqlite(url: sql.URL) -> sql.Engine:
-    path = _file_of(url)
+    path = file_of(url)
     # A database in memory lives in its one connection, which all threads use in turn.
     pool = {"max_overflow": -1} if path else {"pool_size": 1, "max_overflow": 0}
     engine = sql.create_engine(
@@ -206,7 +182,7 @@ def _sqlite(url: sql.URL) -> sql.Engine:
 def _postgresql(url: sql.URL) -> sql.Engine:
     try:
         return sql.create_engine(
-            url.set(query={"connect_timeout": str(_CONNECT_SECONDS), **url.query}),
+            url,
             # A writer who has waited for their turn must see what the one before them wrote.
             isolation_level="READ COMMITTED",
             pool_pre_ping=True,

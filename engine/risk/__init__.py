@@ -10,9 +10,10 @@ from .network.model import Network, forward, join
 from .quality import Quality, calibration
 from .separation import separation
 from .shapley import LogOdds, estimate_drivers, mean_outcomes
+from .splits import FOLDS
 from .spreads import Spread, background_of, spreads_of
 from .supplied import Classifier, SuppliedModel, adopt
-from .validation import FOLDS, Validation, cross_validate, validate
+from .validation import Validation, validate
 
 __all__ = [
     "FOLDS",
@@ -32,7 +33,6 @@ __all__ = [
     "adopt",
     "background_of",
     "calibration",
-    "cross_validate",
     "drift",
     "estimate_drivers",
     "examples_from",

@@ -1,19 +1,21 @@
 """LightGBM trees that keep the playbook's declared directions, with sigmoid calibration."""
 
+from base64 import b64decode, b64encode
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import Field
 
 from ...catalog import Category, Column, Playbook
 from ...catalog.columns import Values
-from ..tables import Customers
+from ..tables import IDENTITY, Customers, size_of
 from .examples import Examples, typical
 from .model import Floats, RiskModel, impute, probability
 
-_FOLDS = 3
+_FOLDS, _SCORING_FOLDS = 3, 5
 _ONE_FOLD_ROWS = 7_000
 """From this size, one held-out fold says all that three would."""
 _MOST_ROUNDS = 1_000
@@ -54,7 +56,11 @@ class Feature:
 
 @dataclass(frozen=True, eq=False)
 class BoostedModel(RiskModel):
-    """The log-odds are `slope` times the trees' sum, plus `intercept`."""
+    """The log-odds are `slope` times the trees' sum, plus `intercept`.
+
+    Trees remember their training rows, so a current customer whom they learned from as a stayer
+    would look safe. Such a customer is scored by other trees, grown without their fold.
+    """
 
     features: list[Feature]
     trees: str
@@ -62,42 +68,68 @@ class BoostedModel(RiskModel):
     slope: float = 1
     intercept: float = 0
     kind: Literal["lightgbm"] = "lightgbm"
+    without_fold: Annotated[tuple[str, ...], Field(exclude_if=lambda x: not x)] = ()
+    trained_on: Annotated[str, Field(exclude_if=lambda x: not x)] = ""
+    """The training rows' identities, as ascending 32-bit numbers in Base64."""
 
     def risk(self, customers: Customers) -> Floats:
         """Give each customer's risk."""
-        return probability(self.slope * self._predict(customers, raw_score=True) + self.intercept)
+        sums = self._predict(customers, 1, raw_score=True)[:, 0]
+        return probability(self.slope * sums + self.intercept)
 
     def drivers(
         self, customers: Customers, background: Customers
     ) -> tuple[float, dict[str, Floats]]:
         """Give LightGBM's own tree SHAP values, summed by column."""
-        *pushes, _ = (
-            self._predict(customers, pred_contrib=True).reshape(-1, len(self.features) + 1).T
-        )
-        values: dict[str, Any] = dict.fromkeys(customers, 0)
+        found = self._predict(customers, len(self.features) + 1, pred_contrib=True).T
+        pushes, bases = found[:-1], found[-1]
+        # Each fold's trees have a base of their own. Its small gap is shared in proportion to size.
+        pushes += (bases - self._base) * abs(pushes) / abs(pushes).sum(axis=0).clip(min=1e-300)
+        values: dict[str, Any] = {feature.column: 0 for feature in self.features}
         for feature, push in zip(self.features, pushes, strict=True):
             values[feature.column] += self.slope * push
-        base = self._predict(background, pred_contrib=True)[0, -1]
-        return float(self.slope * base + self.intercept), values
+        return float(self.slope * self._base + self.intercept), values
 
-    def _predict(self, customers: Customers, **options: bool) -> Floats:
-        # A book is already spread over the cores, a block to each.
-        design = _design(self.features, customers)
-        found = self._booster.predict(design, num_threads=1, **options) if len(design) else []
-        return np.asarray(found, float)
+    def _predict(self, customers: Customers, width: int, **options: bool) -> Floats:
+        design, members = _design(self.features, customers), self._members(customers)
+        found = np.empty((len(design), width))
+        for member in np.unique(members):
+            own = members == member
+            # A book is already spread over the cores, a block to each.
+            sums = self._boosters[member].predict(design[own], num_threads=1, **options)
+            found[own] = sums.reshape(-1, width)
+        return found
+
+    def _members(self, customers: Customers) -> NDArray[Any]:
+        """Give the fold of each customer who was trained on, and -1 for any other."""
+        if not self.without_fold or IDENTITY not in customers:
+            return np.full(size_of(customers), -1)
+        known, identity = self._known, customers[IDENTITY]
+        is_known = known.take(known.searchsorted(identity), mode="clip") == identity
+        return np.where(is_known, identity.astype(np.int64) % len(self.without_fold), -1)
 
     @cached_property
-    def _booster(self) -> Any:
+    def _known(self) -> NDArray[np.uint32]:
+        return np.frombuffer(b64decode(self.trained_on), "<u4")
+
+    @cached_property
+    def _base(self) -> float:
+        blank = np.zeros((1, len(self.features)))
+        return self._boosters[-1].predict(blank, pred_contrib=True, num_threads=1)[0, -1]
+
+    @cached_property
+    def _boosters(self) -> list[Any]:
         import lightgbm
 
-        return lightgbm.Booster(model_str=self.trees)
+        return [lightgbm.Booster(model_str=each) for each in (*self.without_fold, self.trees)]
 
 
-def fit_boosted(playbook: Playbook, customers: Customers, left: NDArray[np.bool_]) -> BoostedModel:
+def fit_boosted(playbook: Playbook, everyone: Examples) -> BoostedModel:
     """Choose the number of trees and calibrate them on held-out folds, then fit on every row."""
     import lightgbm
     from sklearn.linear_model import LogisticRegression
 
+    customers, left = everyone.customers, everyone.left
     made = [
         pair for name, each in playbook.inputs.items() for pair in _features(each, customers[name])
     ]
@@ -113,7 +145,6 @@ def fit_boosted(playbook: Playbook, customers: Customers, left: NDArray[np.bool_
             design, examples.left, categorical_feature=unordered, params=parameters
         )
 
-    everyone = Examples(customers, left)
     tuned = everyone.sample(_MOST_TUNED_ROWS)
     folds = tuned.folds(_FOLDS)
     splits = [(np.flatnonzero(folds != k), np.flatnonzero(folds == k)) for k in range(_FOLDS)]
@@ -129,8 +160,15 @@ def fit_boosted(playbook: Playbook, customers: Customers, left: NDArray[np.bool_
     judged = np.concatenate([held for _, held in splits])
     sigmoid: Any = LogisticRegression().fit(sums[judged], tuned.left[judged])
 
-    trees = lightgbm.train(parameters, dataset(everyone), rounds).model_to_string()
-    model = BoostedModel(features, trees)
+    whole = dataset(everyone)
+    model = BoostedModel(features, lightgbm.train(parameters, whole, rounds).model_to_string())
+    fold = customers.get(IDENTITY, np.zeros(1, int)) % _SCORING_FOLDS
+    # Rows that mostly have one id cannot be dealt out by it.
+    if np.bincount(fold).max() <= len(fold) / 2:
+        parts = (whole.subset(np.flatnonzero(fold != k).tolist()) for k in range(_SCORING_FOLDS))
+        grown = tuple(lightgbm.train(parameters, each, rounds).model_to_string() for each in parts)
+        known = b64encode(np.unique(customers[IDENTITY]).astype("<u4").tobytes()).decode()
+        model = replace(model, without_fold=grown, trained_on=known)
     # A slope below 0 comes only from noise, and would turn every declared direction round.
     slope = sigmoid.coef_.item()
     return replace(model, slope=slope, intercept=sigmoid.intercept_.item()) if slope > 0 else model

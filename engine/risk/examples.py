@@ -1,6 +1,6 @@
 """The rows that a model learns from."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ...catalog import CarreError, Category, Column, Playbook
 from ...catalog.columns import BLANK, Values
-from ..tables import Customers, code_frame, code_target, select
+from ..tables import IDENTITY, Customers, code_frame, code_target, select
 
 FEWEST_OF_A_KIND = 10
 """The fewest leavers, and the fewest stayers, that a model can be fitted on."""
@@ -26,10 +26,20 @@ class Examples:
     customers: Customers
     left: NDArray[np.bool_]
     problems: dict[int, str] = field(default_factory=dict)
+    people: NDArray[Any] | None = None
+    """Whose each row is, where a customer may have several."""
+    days: NDArray[Any] | None = None
+    """Each row's date, if it has one."""
 
     def select(self, rows: slice | NDArray[Any]) -> "Examples":
         """Give some of the rows."""
-        return Examples(select(self.customers, rows), self.left[rows])
+        people, days = (None if each is None else each[rows] for each in (self.people, self.days))
+        return Examples(select(self.customers, rows), self.left[rows], {}, people, days)
+
+    @property
+    def anonymous(self) -> "Examples":
+        """The same rows, for a model that will never score them."""
+        return replace(self, customers={x: y for x, y in self.customers.items() if x != IDENTITY})
 
     def sample(self, most: int, seed: int = 0) -> "Examples":
         """Give a random sample, or every row if there are no more than `most`."""
@@ -39,19 +49,28 @@ class Examples:
 
     @cached_property
     def groups(self) -> NDArray[np.intp]:
-        """Number the rows so that copies share a number."""
-        hashes = pd.util.hash_pandas_object(pd.DataFrame(dict(self.customers)), index=False)
+        """Number the rows so that those of one customer, or else copies, share a number."""
+        if self.people is not None:
+            _, first, groups = np.unique(self.people, True, True)
+            return first[groups]
+        values = pd.DataFrame(dict(self.anonymous.customers))
+        hashes = pd.util.hash_pandas_object(values, index=False)
         _, first, groups, sizes = np.unique(hashes.to_numpy(), True, True, True)
         return np.where(sizes[groups] > _MOST_COPIES, np.arange(len(groups)), first[groups])
 
     def folds(self, count: int, seed: int = 0) -> NDArray[np.intp]:
-        """Deal the rows into folds, leavers and stayers evenly, and copies together."""
+        """Deal the rows into folds, leavers and stayers evenly, and each group together."""
         first, groups = np.unique(self.groups, return_inverse=True)
         order = np.lexsort([np.random.default_rng(seed).random(len(first)), self.left[first]])
         return (np.argsort(order) % count)[groups]
 
 
-def examples_from(frame: pd.DataFrame, playbook: Playbook) -> Examples:
+def examples_from(
+    frame: pd.DataFrame,
+    playbook: Playbook,
+    people: NDArray[Any] | None = None,
+    days: NDArray[Any] | None = None,
+) -> Examples:
     """Code a training table, and refuse one that no sound model could come from."""
     book = code_frame(frame, playbook, priced=False)
     left, target = code_target(frame, playbook)
@@ -65,7 +84,8 @@ def examples_from(frame: pd.DataFrame, playbook: Playbook) -> Examples:
         )
     usable = np.ones(book.size, bool)
     usable[list(problems)] = False
-    examples = Examples(select(book.customers, usable), left[usable], problems)
+    everyone = Examples(book.customers, left, {}, people, days)
+    examples = replace(everyone.select(usable), problems=problems)
     _check_enough(examples, playbook)
     return examples
 

@@ -13,9 +13,11 @@ def fit_model(playbook: Playbook, examples: Examples) -> RiskModel:
         case "logistic":
             from .logistic import fit_logistic as fit
         case "lightgbm":
-            from .boosted import fit_boosted as fit
+            from .boosted import fit_boosted
+
+            return fit_boosted(playbook, examples)
         case "network":
             from .network.training import fit_network as fit
         case _:
             raise CarreError("Give your own classifier in Python: Advisor.fit(risk_model=...).")
-    return fit(playbook, examples.customers, examples.left)
+    return fit(playbook, examples.anonymous.customers, examples.left)

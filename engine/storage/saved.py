@@ -21,7 +21,7 @@ from ..risk import (
 )
 from ..system import write_text
 
-FORMAT = 1
+FORMAT = 2
 FILE_NAME = "advisor.json"
 
 
@@ -36,6 +36,10 @@ class Training(BaseModel, frozen=True):
     """The declared columns and levels that no row had."""
     synthetic: bool
     spreads: dict[str, Spread]
+    as_of: Annotated[str | None, Field(exclude_if=lambda x: not x)] = None
+    """The date of the export, if it had dates."""
+    no_better_than_chance: Annotated[bool, Field(exclude_if=lambda x: not x)] = False
+    """Whether the model was judged, and its ranking could not be told from a random one."""
 
 
 class SavedAdvisor(BaseModel, frozen=True):
@@ -48,6 +52,12 @@ class SavedAdvisor(BaseModel, frozen=True):
         AdditiveModel | BoostedModel | Network | SuppliedModel, Field(discriminator="kind")
     ]
     measurements: tuple[Measurement, ...] = ()
+
+    @property
+    def fingerprint(self) -> str:
+        """A hash of the contents. Plans hold it, so a new format must not change it."""
+        first_format = self.model_copy(update={"format": 1})
+        return sha256(first_format.model_dump_json().encode()).hexdigest()[:12]
 
     def model_with(self, classifier: Classifier | None) -> RiskModel:
         """Give the model, which needs a classifier if and only if it was fitted with one."""

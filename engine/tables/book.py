@@ -1,7 +1,8 @@
 """A book of customers: the coded columns that every stage works on, and the rows in doubt."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import date
 from functools import lru_cache
 from typing import Any
 
@@ -10,18 +11,25 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ...catalog import CarreError, Playbook
-from ...catalog.columns import Values
+from ...catalog.columns import BLANK, Values
 from ...catalog.errors import list_some, quote
+from ...catalog.history import DATE_PROBLEM
 from ...catalog.playbook import ROW_NUMBER
 from ...catalog.spelling import fold_name
 from ..system import spread
-from .cells import CodedColumn, as_text, code_cell, code_column, dtype, is_missing
+from .cells import CodedColumn, as_ids, as_text, code_cell, code_column, dtype, is_missing
+from .dates import day_of, read_days, settle_ends
+from .ids import Ids
 
 Customers = Mapping[str, Values]
 """Coded columns of equal length, by name."""
 
 Mask = NDArray[np.bool_]
 
+IDENTITY = "(identity)"
+"""Beside the inputs, a hash of each id: by it, a model knows whom it was trained on."""
+
+_REMEMBER_ROWS = {"auto", "lightgbm"}
 _FEWEST_FILLED = 0.25
 
 Record = Mapping[Any, Any]
@@ -89,7 +97,14 @@ def code_frame(frame: pd.DataFrame, playbook: Playbook, *, priced: bool = True) 
     headers = require_headers(_headers(frame), playbook.inputs)
     cells = [(column, frame[headers[name]]) for name, column in playbook.inputs.items()]
     coded = spread(lambda pair: code_column(*pair), cells, rows=len(frame))
-    return _bind(dict(zip(playbook.inputs, coded, strict=True)), playbook, priced)
+    book = _bind(dict(zip(playbook.inputs, coded, strict=True)), playbook, priced)
+    if DATE_PROBLEM in frame:
+        rows = np.flatnonzero(frame[DATE_PROBLEM].notna()).tolist()
+        book.problems.update(zip(rows, frame[DATE_PROBLEM].dropna(), strict=True))
+    if playbook.risk_model not in _REMEMBER_ROWS:
+        return book
+    header = None if playbook.id == ROW_NUMBER else find_header(frame.columns, playbook.id)
+    return _with_identity(book, None if header is None else Ids(as_ids(frame[header])))
 
 
 def code_record(record: Record, playbook: Playbook) -> Book:
@@ -99,13 +114,32 @@ def code_record(record: Record, playbook: Playbook) -> Book:
     for name, column in playbook.inputs.items():
         value, fault = code_cell(column, record[headers[name]])
         coded[name] = CodedColumn(np.array([value], dtype(column)), {0: fault} if fault else {})
-    return _bind(coded, playbook, priced=True)
+    book = _bind(coded, playbook, priced=True)
+    if isinstance(problem := record.get(DATE_PROBLEM), str) and problem:
+        book.problems[0] = problem
+    if playbook.risk_model not in _REMEMBER_ROWS:
+        return book
+    if record.get(IDENTITY) is not None:
+        identity = np.array([record[IDENTITY]], np.uint32)
+        return replace(book, customers={**book.customers, IDENTITY: identity})
+    customer_id = None if playbook.id == ROW_NUMBER else identify(record, playbook)[0]
+    return _with_identity(book, None if customer_id is None else Ids.one(customer_id))
 
 
 def code_target(frame: pd.DataFrame, playbook: Playbook) -> tuple[NDArray[np.bool_], CodedColumn]:
     """Give who has left, and the coded target column that says so."""
-    coded = code_column(playbook.target.category, named_column(frame, playbook.target.column))
-    return playbook.target.has_left(coded.values), coded
+    target, cells = playbook.target, named_column(frame, playbook.target.column)
+    coded = code_leaving_dates(cells) if target.dated else code_column(target.category, cells)
+    return target.has_left(coded.values), coded
+
+
+def code_leaving_dates(cells: pd.Series) -> CodedColumn:
+    """Code a dated target. A date that is still to come is no leaving."""
+    ends = settle_ends(cells, read_days(cells, in_any_order=True))
+    doubts = np.flatnonzero(np.isnan(ends)).tolist()
+    faults = {row: f"{cells.name} is {quote(cells.iloc[row])}, not a date" for row in doubts}
+    codes = np.where(np.isnan(ends), BLANK, ends > day_of(date.today()))
+    return CodedColumn(codes.astype(np.int16), faults)
 
 
 def already_left(frame: pd.DataFrame, playbook: Playbook) -> pd.arrays.BooleanArray:
@@ -121,9 +155,20 @@ def identify(record: Record, playbook: Playbook) -> tuple[str | None, bool | Non
     """Give a record's id as text, and whether it has left: None if its target is unreadable."""
     headers, target = _by_name(_keys(record)), playbook.target
     cell, outcome = (record.get(_only(headers, name)) for name in (playbook.id, target.column))
-    code, fault = code_cell(target.category, outcome)
+    if target.dated and not is_missing(outcome):
+        coded = code_leaving_dates(pd.Series([outcome]))
+        code, fault = coded.values.item(), coded.faults.get(0)
+    else:
+        code, fault = code_cell(target.category, outcome)
     customer_id = None if is_missing(cell) else as_text(cell).strip()
     return customer_id, None if fault else target.has_left(code)
+
+
+def identity_of(record: Record, playbook: Playbook) -> int | None:
+    """Give a record's `IDENTITY`, if the playbook's kind of model has a use for it."""
+    if playbook.risk_model not in _REMEMBER_ROWS:
+        return None
+    return code_record(record, playbook).customers[IDENTITY].item()
 
 
 def named_column(frame: pd.DataFrame, name: str) -> pd.Series:
@@ -208,3 +253,15 @@ def _bind(coded: dict[str, CodedColumn], playbook: Playbook, priced: bool) -> Bo
     for row in (filled < len(coded) * _FEWEST_FILLED).nonzero()[0].tolist():
         problems.setdefault(row, f"{len(coded) - filled[row]} of {len(coded)} values are blank")
     return Book({name: column.values for name, column in coded.items()}, problems, filled.size)
+
+
+def _with_identity(book: Book, ids: Ids | None) -> Book:
+    """Know each row by its id or, without one, by its values."""
+    hashes = np.zeros(book.size, np.uint64) if ids is None else ids.hashes
+    is_nameless = True if ids is None else ids.spellings.is_null().to_numpy(zero_copy_only=False)
+    if np.any(is_nameless):
+        by_values = np.zeros(book.size, np.uint64)
+        for values in book.customers.values():
+            by_values = pd.util.hash_array(by_values ^ pd.util.hash_array(values))
+        hashes = np.where(is_nameless, by_values, hashes)
+    return replace(book, customers={**book.customers, IDENTITY: hashes.astype(np.uint32)})

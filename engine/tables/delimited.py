@@ -38,6 +38,12 @@ class Delimited:
         self.headers, self._start = rows[top], starts[top]
         self.has_titles = top > 0
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether any other reader of CSV would read it alike, given its separator."""
+        is_loose = _has_space_before_a_quote(self._text.head, self.separator)
+        return self._text.encoding.startswith("utf-8") and not self.has_titles and not is_loose
+
     def parts(self, repetitive: frozenset[str], *, whole: bool) -> Iterator[pd.DataFrame]:
         """Give the rows, with the columns whose folded names are `repetitive` as categoricals."""
         for number, table in enumerate(self._tables(repetitive, whole)):

@@ -29,6 +29,7 @@ _KINDS = {
     "json": "json",
     "zip": "zip",
 }
+_READ = {"parquet", "workbook", "json lines"}
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,18 @@ def open_table(path: Path, wanted: Wanted) -> tuple[Iterator[pd.DataFrame], str 
             return table.parts(wanted.repetitive, whole=wanted.whole), table.separator
         case other:
             raise CarreError(f"{other} files are not read. Use CSV, XLSX, Parquet or JSON Lines.")
+
+
+def is_a_table(path: Path) -> bool:
+    """Tell by its name whether a file of a folder holds a table."""
+    ending = path.name.lower().removesuffix(".gz").rpartition(".")[2]
+    is_known = ending in {"csv", "tsv", "txt"} or _kind(path) in _READ
+    return is_known and not path.name.startswith((".", "~$", "_"))
+
+
+def is_parquet(path: Path) -> bool:
+    """Tell whether a file is read as Parquet."""
+    return _kind(path) == "parquet"
 
 
 def is_delimited(path: Path) -> bool:

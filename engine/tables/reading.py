@@ -54,7 +54,7 @@ def read_table(
     playbook = None if playbook is None else Playbook.of(playbook)
     names = [playbook.id, *playbook.inputs, *expecting] if playbook else expecting
     wanted = Wanted(_folded(*names), sheet=sheet)
-    [frame] = _read(Path(path), playbook, wanted, decimal, numbers)
+    [frame] = read_file(Path(path), playbook, wanted, decimal, numbers)
     return frame
 
 
@@ -77,7 +77,7 @@ def read_parts(
         sheet=sheet,
         whole=whole,
     )
-    for part in _read(Path(path), playbook, wanted, decimal):
+    for part in read_file(Path(path), playbook, wanted, decimal):
         if part.empty:
             raise CarreError(f"{path} has a header but no rows.")
         if playbook.id == ROW_NUMBER and find_header(part.columns, ROW_NUMBER) is None:
@@ -85,33 +85,39 @@ def read_parts(
         yield part
 
 
-def _read(
+def read_file(
     path: Path,
     playbook: Playbook | None,
     wanted: Wanted,
     decimal: Mark | None,
     numbers: bool = True,
 ) -> Iterator[pd.DataFrame]:
+    """Give a file's table, in one part or more."""
     if not path.is_file():
         raise CarreError(f"{path} {'is not a file' if path.exists() else 'does not exist'}.")
     try:
         parts, separator = open_table(path, wanted)
-        convert, done = Converter(decimal, semicolons=separator == ";"), 0
-        # Unnamed columns may be empty in one part and not the next, and no playbook can use them.
-        tidied = (
-            _tidy(each, keep_unnamed=not playbook)
-            for each in (parts if wanted.whole else ahead(parts))
-        )
-        for frame in _without_total(tidied):
-            if playbook and (header := find_header(frame.columns, playbook.id)) is not None:
-                frame[header] = restored(as_ids(frame[header]))
-            positions = range(frame.shape[1] if numbers else 0)
-            convert(frame, [at for at in positions if _holds_numbers(frame.iloc[:, at], playbook)])
-            frame.index = pd.RangeIndex(done, done + len(frame))
-            done += len(frame)
-            yield frame
+        convert = Converter(decimal, semicolons=separator == ";") if numbers else None
+        yield from cleaned(parts if wanted.whole else ahead(parts), playbook, convert)
     except (CarreError, OSError, UnicodeError, csv.Error, pa.ArrowException) as error:
         raise CarreError(f"Cannot read {path}: {error}") from error
+
+
+def cleaned(
+    parts: Iterator[pd.DataFrame], playbook: Playbook | None, convert: Converter | None
+) -> Iterator[pd.DataFrame]:
+    """Tidy the parts of a table, and make numbers of the columns that hold them."""
+    # Unnamed columns may be empty in one part and not the next, and no playbook can use them.
+    tidied, done = (_tidy(each, keep_unnamed=not playbook) for each in parts), 0
+    for frame in _without_total(tidied):
+        if playbook and (header := find_header(frame.columns, playbook.id)) is not None:
+            frame[header] = restored(as_ids(frame[header]))
+        if convert:
+            positions = range(frame.shape[1])
+            convert(frame, [at for at in positions if _holds_numbers(frame.iloc[:, at], playbook)])
+        frame.index = pd.RangeIndex(done, done + len(frame))
+        done += len(frame)
+        yield frame
 
 
 def _folded(*names: str) -> frozenset[str]:

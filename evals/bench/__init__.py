@@ -8,6 +8,7 @@ from .kinds import time_kinds
 from .ledger import time_ledger
 from .prescribing import time_prescribing
 from .recourse import time_recourse
+from .snapshots import time_snapshots
 from .timing import Timing, machine
 
 BENCHMARKS = {
@@ -19,6 +20,7 @@ BENCHMARKS = {
     "chain": time_chain,
     "desk": time_desk,
     "ledger": time_ledger,
+    "snapshots": time_snapshots,
 }
 """Each takes a number of rows and yields timings."""
 

@@ -81,7 +81,7 @@ def test_a_category_and_a_number_with_its_name_get_one_value_each():
 
 def test_each_kind_is_saved_as_plain_json(any_advisor, customers):
     any_advisor.save("advisor")
-    assert json.loads(Path("advisor/advisor.json").read_text())["format"] == 1
+    assert json.loads(Path("advisor/advisor.json").read_text())["format"] == 2
     loaded = Advisor.load("advisor", risk_model=getattr(any_advisor.model, "classifier", None))
     assert (loaded.risk(customers) == any_advisor.risk(customers)).all()
     assert loaded.fingerprint == any_advisor.fingerprint

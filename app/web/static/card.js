@@ -48,7 +48,7 @@ function who({ card, concern, held_because }, desk) {
   const stops = concern.filter((line) => line.kind === "warning").map((line) => line.text);
   const warnings = [...card.warnings, ...stops, held_because, card.problem && `This row cannot be trusted: ${card.problem}.`];
   const isAssumed = card.modelled_risk !== null;
-  const basis = isAssumed ? `assumed; the model says ${percent(card.modelled_risk)}` : `risk of leaving${desk.period ? ` in ${desk.period}` : ""}`;
+  const basis = isAssumed ? `assumed; the model says ${percent(card.modelled_risk)}` : `risk of leaving${desk.period ? ` in ${desk.period}` : ", period unknown"}`;
   return [
     h("div", { className: "top" },
       h("div", {}, h("h1", {}, card.customer_id), card.reason && h("p", { className: "reason" }, desk.reasons[card.reason])),

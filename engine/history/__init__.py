@@ -1,0 +1,45 @@
+"""From dated tables to a row for each customer on a date, with only what was known then."""
+
+from .features import derived_columns, presence_column
+from .joining import rows_of, with_sides
+from .loading import (
+    Export,
+    Past,
+    current_customers,
+    days_of,
+    is_plain,
+    notes_on,
+    open_history,
+    past_customers,
+)
+from .logs import Log, open_logs
+from .panels import PanelRows
+from .retention import Retention
+from .snapshots import Snapshots
+from .stays import Stays, number_people
+from .timeline import export_day, has_stopped, leavers_kept
+
+__all__ = [
+    "Export",
+    "Log",
+    "PanelRows",
+    "Past",
+    "Retention",
+    "Snapshots",
+    "Stays",
+    "current_customers",
+    "days_of",
+    "derived_columns",
+    "export_day",
+    "has_stopped",
+    "is_plain",
+    "leavers_kept",
+    "notes_on",
+    "number_people",
+    "open_history",
+    "open_logs",
+    "past_customers",
+    "presence_column",
+    "rows_of",
+    "with_sides",
+]
