@@ -28,19 +28,16 @@ def snapshot(
     from ...catalog import Playbook
     from ...catalog.history import DATE_PROBLEM, SNAPSHOT_DATE
     from ...engine.history import days_of, notes_on, open_history
-    from ...engine.tables import date_of, table_writer
+    from ...engine.tables import date_of, write_parts
     from . import files, outputs
 
-    declared, rows = Playbook.load(playbook), 0
+    declared = Playbook.load(playbook)
     names = [DATE_PROBLEM, declared.target.column, *(each.name for each in declared.columns)]
     kind = outputs.Kind("a table of snapshots", SNAPSHOT_DATE, "\n".join(names), "\n")
     outputs.check(output, kind, Path(source), force=force)
     with working("Counting"), open_history(options.source(source), declared) as history:
         days = [history.as_of] if current else days_of(history)
-        with table_writer(output) as writer:
-            for part in [history.current()] if current else history.past(days):
-                writer.write(writer.encode(part))
-                rows += len(part)
+        rows = write_parts([history.current()] if current else history.past(days), output)
     files.report_dates(date_of(history.as_of), notes_on(history))
     dates = " to ".join(dict.fromkeys([date_of(days[0]), date_of(days[-1])]))
     note(f"Wrote {rows:,} rows, dated {dates}, to {output}.")

@@ -86,7 +86,7 @@ def _fitted(log: Log, stays: Stays, as_of: int, horizon: int) -> EventTable | st
     span = log.span
     if has_stopped(span, as_of):
         return f"it stops on {date_of(span.last)}, so it says nothing of today"
-    until, has_events = stays.until[stays.last_rows], np.isin(np.arange(stays.people), log.people())
+    until, has_events = stays.until[stays.last_rows], log.has_events
     gone, here = has_events[(until > span.first + 30) & (until <= as_of)], has_events[until > as_of]
     if len(gone) >= 20 and gone.mean() < here.mean() / 20:
         return "it gives the answer away: the rows of those who left are gone from it"

@@ -13,13 +13,10 @@ from ...catalog.spelling import fold_name
 from ..system import in_order
 from ..tables import Days, date_of, find_header, id_column
 from .features import derived_columns, features_of, of_a_stay
-from .logs import Log
+from .logs import BLOCK, Log
 from .stays import Rows, Stays
 from .tally import Tally
 from .timeline import has_stopped
-
-# Customers times dates. It bounds the memory of a tally.
-_BLOCK_CELLS = 400_000
 
 
 @dataclass(frozen=True)
@@ -44,7 +41,7 @@ class Snapshots:
         in_force, begun = stays.in_force(as_of), stays.last_begun(as_of)
         rows = np.where(in_force >= 0, in_force, np.where(begun >= 0, begun, stays.last_rows))
         ended = np.where((in_force < 0) & (begun >= 0), stays.until[rows], np.nan)
-        blocks = np.array_split(rows, len(rows) // (_BLOCK_CELLS // 4) + 1)
+        blocks = np.split(rows, range(BLOCK, len(rows), BLOCK))
         tables = in_order(lambda some: self._table(some, np.full(len(some), as_of)), blocks)
         table = pd.concat(tables, ignore_index=True)
 
@@ -75,7 +72,7 @@ class Snapshots:
             table = self._table(rows, day)
             return table.assign(**{self.playbook.target.column: self._target(ended)})
 
-        parts = np.array_split(grid, grid.size // _BLOCK_CELLS + 1, axis=1)
+        parts = np.split(grid, range(BLOCK, stays.people, BLOCK), axis=1)
         return in_order(block, [each for each in parts if each.max(initial=-1) >= 0])
 
     @cached_property

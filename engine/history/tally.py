@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from .logs import Log
+from .logs import BLOCK, Log
 from .stays import Rows
 
 Kind = tuple[int, int]
@@ -25,7 +25,7 @@ class Tally:
 
     Args:
         log: The events.
-        person: Each row's customer.
+        person: Each row's customer. They are all of one block.
         day: Each row's date, which is one of a few.
     """
 
@@ -33,19 +33,21 @@ class Tally:
         declared, dates = log.declared, pd.unique(day)
         self._longest, self._day = max(declared.windows), day
         self._edges = np.unique([dates - days for days in (0, *declared.windows)])
-        people = range(person.min(), person.max() + 1)
-        self._place = person - people[0]
-        self._shape, self._cells = (len(self._edges), len(people)), {}
+        block = person[0] // BLOCK
+        self._place = person - block * BLOCK
+        people = min(BLOCK, len(log.has_events) - block * BLOCK)
+        # One more stretch takes all that came after the last date.
+        self._shape, self._cells = (len(self._edges) + 1, people), {}
         levels = [len(each) + 1 for each in declared.kinds.values()] or [1]
         self._counts = [np.zeros((size, *self._shape), np.int32) for size in levels]
         self._latest = [np.full((size, *self._shape), _NEVER, np.int32) for size in levels]
         self._sums = [np.zeros(self._shape) for _ in declared.amounts]
         self._filled = [np.zeros(self._shape, np.int32) for _ in declared.amounts]
 
-        days = range(self._edges[0] + 1, self._edges[-1] + 1)
-        stretch = self._edges.searchsorted(days) * len(people) - people[0]
-        for batch in log.batches(people, days):
-            self._add(stretch[batch["day"] - days[0]] + batch["person"], batch)
+        days = range(self._edges[0], self._edges[-1] + 2)
+        stretch = self._edges.searchsorted(days) * people - block * BLOCK
+        for events in log.events(block):
+            self._add(stretch.take(events["day"] - days[0], mode="clip") + events["person"], events)
         self._accumulate()
 
     def count(self, days: int, kind: Kind | None = None) -> NDArray[Any]:
@@ -65,15 +67,15 @@ class Tally:
         latest = self._latest[kind[0]][kind[1] + 1] if kind else self._latest_of_all
         return np.minimum(self._day - latest.take(self._at(0)), self._longest)
 
-    def _add(self, cells: Rows, batch: dict[str, NDArray[Any]]) -> None:
+    def _add(self, cells: Rows, events: NDArray[Any]) -> None:
         size, one = self._shape[0] * self._shape[1], np.int32(1)
         for number, (counts, latest) in enumerate(zip(self._counts, self._latest, strict=True)):
-            kinds = batch.get(f"kind{number}")
+            kinds = events[f"kind{number}"] if len(counts) > 1 else None
             by_kind = cells if kinds is None else kinds.astype(np.intp) * size + cells
             np.add.at(counts.ravel(), by_kind, one)
-            np.maximum.at(latest.ravel(), by_kind, batch["day"])
+            np.maximum.at(latest.ravel(), by_kind, events["day"])
         for number, (sums, filled) in enumerate(zip(self._sums, self._filled, strict=True)):
-            amounts = batch[f"amount{number}"]
+            amounts = events[f"amount{number}"]
             is_known = ~np.isnan(amounts)
             np.add.at(sums.ravel(), cells, np.where(is_known, amounts, 0))
             np.add.at(filled.ravel(), cells, is_known.astype(np.int32))

@@ -41,6 +41,7 @@ from .writing import (
     refuse_too_many_rows,
     restored,
     table_writer,
+    write_parts,
     write_table,
 )
 
@@ -105,5 +106,6 @@ __all__ = [
     "size_of",
     "table_writer",
     "tell_apart",
+    "write_parts",
     "write_table",
 ]

@@ -42,7 +42,8 @@ class Delimited:
     def is_plain(self) -> bool:
         """Whether any other reader of CSV would read it alike, given its separator."""
         is_loose = _has_space_before_a_quote(self._text.head, self.separator)
-        return self._text.encoding.startswith("utf-8") and not self.has_titles and not is_loose
+        is_utf8 = self._text.starts_in_ascii or self._text.encoding.startswith("utf-8")
+        return is_utf8 and not self.has_titles and not is_loose
 
     def parts(self, repetitive: frozenset[str], *, whole: bool) -> Iterator[pd.DataFrame]:
         """Give the rows, with the columns whose folded names are `repetitive` as categoricals."""
@@ -124,6 +125,8 @@ def _holds_rows(cell: str, separator: str, width: int) -> bool:
 
 def _has_space_before_a_quote(head: str, separator: str) -> bool:
     """Look outside the cells that are properly quoted, since prose has `, "` in it too."""
+    if f'{separator} "' not in head:
+        return False
     each = re.escape(separator)
     outside = re.sub(rf'(?m)(^|{each})"(?:[^"]|"")*+"', r"\1", head)
     return f'{separator} "' in outside

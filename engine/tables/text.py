@@ -1,6 +1,6 @@
 """A text file, gzipped or not, in any of the usual encodings."""
 
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 import pyarrow as pa
@@ -17,15 +17,22 @@ class TextFile:
     def __init__(self, path: Path) -> None:
         self.open = partial(pa.input_stream, path, "gzip" if path.suffix.lower() == ".gz" else None)
         with self.open() as stream:
-            head = telling = stream.read(_BLOCK_BYTES)
-            while telling and telling.isascii():
-                telling = stream.read(_BLOCK_BYTES)
+            head = stream.read(_BLOCK_BYTES)
         if head.startswith((b"PK\x03\x04", b"PAR1")):
             raise CarreError("it holds a workbook or Parquet, not text. Correct the file's ending.")
-        self.encoding = encoding_of(_whole_lines(telling))
-        self.head = self._decode(head, "ignore")
+        self.starts_in_ascii = head.isascii()
+        self.head = head.decode() if self.starts_in_ascii else self._decode(head, "ignore")
         if not self.head.strip():
             raise CarreError("it is empty.")
+
+    @cached_property
+    def encoding(self) -> str:
+        """The encoding that its first block which is not ASCII shows."""
+        with self.open() as stream:
+            telling = stream.read(_BLOCK_BYTES)
+            while telling and telling.isascii():
+                telling = stream.read(_BLOCK_BYTES)
+        return encoding_of(_whole_lines(telling))
 
     def read(self) -> str:
         """Give all of the text."""

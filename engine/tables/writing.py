@@ -1,6 +1,6 @@
 """Writes a table whole or not at all, with text that a spreadsheet will take as text."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import partial
 from os import PathLike
@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.csv
 
 from ...catalog import CarreError
-from ..system import in_order, replacing
+from ..system import ahead, in_order, replacing
 
 MOST_SHEET_ROWS = 1_048_575
 
@@ -37,6 +37,16 @@ def write_table(frame: pd.DataFrame, path: str | PathLike[str]) -> None:
     with table_writer(Path(path)) as writer:
         for encoded in in_order(writer.encode, parts):
             writer.write(encoded)
+
+
+def write_parts(parts: Iterable[pd.DataFrame], path: Path) -> int:
+    """Write a table that comes in parts, whole or not at all, and count its rows."""
+    rows = 0
+    with table_writer(path) as writer:
+        for part in ahead(iter(parts)):
+            refuse_too_many_rows(path, rows := rows + len(part))
+            writer.write(writer.encode(part))
+    return rows
 
 
 @contextmanager
