@@ -122,6 +122,8 @@ class Action(Declared):
     """Conditions that must all hold."""
     changes: OneOrMore[Change] = ()
     """What accepting does to the customer's row."""
+    combines: Annotated[OneOrMore[Text], Field(exclude_if=lambda ids: not ids)] = ()
+    """Makes it a bundle of other actions, with their conditions, changes, effects and prices."""
     assumed_effect: Share | None = None
     """The share of the risk that accepting removes, used in place of the model's answer."""
     price: Price | None = None
@@ -155,7 +157,9 @@ class Action(Declared):
     def _check_effect(self) -> Self:
         if self.id.upper() == NO_ACTION:
             raise MistakeError(f"{NO_ACTION} stands for no offer. Choose another id.", "id")
-        if not self.changes and self.assumed_effect is None:
+        if self.combines and (self.changes or self.assumed_effect is not None):
+            raise MistakeError("A bundle does what its parts do, and no more.", "combines")
+        if not self.changes and self.assumed_effect is None and not self.combines:
             raise MistakeError("The action does nothing. Give it 'changes' or 'assumed_effect'.")
         refuse_repeats((change.column for change in self.changes), "change's column", "changes")
         return self
@@ -171,6 +175,11 @@ class Action(Declared):
                 message = f"This says {stated[0]}%, but the change is {real[0]}%. Make them agree."
                 raise MistakeError(message, key)
         return self
+
+    @property
+    def names(self) -> set[str]:
+        """What a concern may call it by: its id, its family, or the id of a part."""
+        return {self.id, self.family, *self.combines}
 
     @property
     def document(self) -> str:

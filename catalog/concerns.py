@@ -32,11 +32,11 @@ class Concern(Declared):
 
     def is_answered_by(self, action: Action) -> bool:
         """Tell whether the playbook says that an action answers this."""
-        return action.id in self.answered_by or action.family in self.answered_by
+        return not action.names.isdisjoint(self.answered_by)
 
     def forbids(self, action: Action) -> bool:
         """Tell whether an action must not be offered."""
-        return self.stop_selling or action.id in self.rules_out or action.family in self.rules_out
+        return self.stop_selling or not action.names.isdisjoint(self.rules_out)
 
 
 class Calls(Declared):

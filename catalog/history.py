@@ -1,5 +1,6 @@
 """Where a business keeps its customers, and what its tables say of time."""
 
+import re
 from typing import Annotated, Self
 
 from pydantic import Field, model_validator
@@ -48,6 +49,10 @@ class EventTable(SideTable):
     amounts: OneOrMore[Text] = ()
     """Columns of numbers to add up."""
 
+    def column_for(self, *parts: str) -> str:
+        """Name a column that is derived from it."""
+        return derived_name(self.table, *parts)
+
 
 class Tables(Declared):
     """Which tables of a folder or a database hold the customers."""
@@ -90,3 +95,13 @@ class Panel(Declared):
         if self.horizon and not self.date:
             raise MistakeError("A horizon needs a 'date' to count from.", "horizon")
         return self
+
+
+def spaced(name: str) -> str:
+    """Spell a header or a table's name as words."""
+    return " ".join(re.sub(r"(?<=[a-z])(?=[A-Z])|[_{}]", " ", name).lower().split())
+
+
+def derived_name(*parts: str) -> str:
+    """Join some names into that of a column."""
+    return "_".join(re.findall(r"[^\W_]+|[+<>]", " ".join(map(spaced, parts))))

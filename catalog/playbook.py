@@ -1,12 +1,14 @@
 """The playbook: everything that is particular to one business."""
 
 from functools import cached_property
+from hashlib import sha256
 from os import PathLike
 from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import Field, model_validator
 
-from .actions import Action
+from .actions import Action, Price
+from .bundles import with_parts
 from .columns import MOST_COLUMNS, Column, Target
 from .concerns import Calls, Concern
 from .declared import Declared, MistakeError, OneOrMore, Text
@@ -129,7 +131,23 @@ class Playbook(Declared):
     @cached_property
     def actions(self) -> tuple[Action, ...]:
         """Everything that can be offered: each main action, followed by its variants."""
-        return tuple(each for action in self.main_actions for each in (action, *action.variants))
+        return with_parts([x for action in self.main_actions for x in (action, *action.variants)])
+
+    def parts(self, action: Action) -> list[Action]:
+        """Give a bundle's parts, or else the action alone."""
+        return [*map(self.action, action.combines)] or [action]
+
+    def prices(self, action: Action) -> list[Price]:
+        """Give what an accepted action costs: its price, or else those of its parts."""
+        if action.price:
+            return [action.price]
+        return [part.price for part in self.parts(action) if part.price]
+
+    def terms(self, action: Action) -> str:
+        """Give a hash of what a customer gets. Evidence holds only while it is the same."""
+        given = [[*x.changes, *self.prices(x)] for x in (action, *self.parts(action))]
+        text = repr([[each.model_dump(exclude_defaults=True) for each in x] for x in given])
+        return "t" + sha256(text.encode()).hexdigest()[:8]
 
     @cached_property
     def _positions(self) -> dict[str, int]:

@@ -100,10 +100,10 @@ def _check_columns(playbook: "Playbook") -> None:
 def _check_actions(playbook: "Playbook") -> None:
     if len(playbook.actions) > MOST_ACTIONS:
         raise MistakeError(f"A playbook may have up to {MOST_ACTIONS:,} actions.", "actions")
-    seen: set[str] = set()
+    seen, resolved = set[str](), iter(playbook.actions)
     for position, main in enumerate(playbook.main_actions):
         spots = [(), *(("variants", at) for at in range(len(main.variants)))]
-        for place, action in zip(spots, (main, *main.variants), strict=True):
+        for place, action in zip(spots, resolved, strict=False):
             with inside("actions", position, *place):
                 if fold(action.id) in seen:
                     raise MistakeError("This repeats an earlier action's id. Rename or remove one.")
@@ -116,14 +116,14 @@ def _check_action(playbook: "Playbook", action: Action) -> None:
     _check_compiles(playbook, action.changes, "changes")
     if isinstance(playbook.policy, NetValue):
         for key in ("price", "acceptance"):
-            if getattr(action, key) is None:
+            if getattr(action, key) is None and not (key == "price" and action.combines):
                 raise MistakeError(f"Add {key!r}: the net_value policy needs it.")
     elif (action.cost is None) != (playbook.actions[0].cost is None):
         raise MistakeError("Give every action a 'cost', or none.")
     if action.price:
         with inside("price"):
             _check_amount(playbook, action.price)
-            _check_discount_price(action.price, action.changes)
+            _check_discount_price(action.price, () if action.combines else action.changes)
     with inside("script"):
         _check_script(playbook, action)
 

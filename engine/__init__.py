@@ -10,10 +10,11 @@ from .effects import Effects, learn_effects
 from .recourse import Recourse, Route
 from .risk import Quality, Validation
 from .tables import Source, read_table, write_table
-from .training import SkippedRowsWarning, cross_validate
+from .training import DroppedEvidenceWarning, SkippedRowsWarning, cross_validate
 
 if TYPE_CHECKING:
     from .campaigns import Plan, learn_from_campaign, plan_campaign
+    from .desk import learn_from_ledger
     from .facts import FactChecker, Verdict
     from .ledger import Ledger
 
@@ -24,12 +25,14 @@ _ON_FIRST_USE = {
     "Ledger": ".ledger",
     "Plan": ".campaigns",
     "learn_from_campaign": ".campaigns",
+    "learn_from_ledger": ".desk",
     "plan_campaign": ".campaigns",
 }
 
 __all__ = [
     "Advisor",
     "Diagnosis",
+    "DroppedEvidenceWarning",
     "Effects",
     "FactChecker",
     "Ledger",
@@ -48,6 +51,7 @@ __all__ = [
     "cross_validate",
     "learn_effects",
     "learn_from_campaign",
+    "learn_from_ledger",
     "plan_campaign",
     "prescribe_file",
     "prescribe_spark",

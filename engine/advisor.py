@@ -1,6 +1,6 @@
 """The advisor: a playbook with a fitted risk model, and whatever effects have been measured."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from datetime import date
 from functools import cached_property
@@ -19,16 +19,18 @@ from ..catalog.playbook import ModelKind
 from ..catalog.policy import read_candidates
 from .deciding import (
     ActionIndex,
+    Caller,
     Candidates,
     Chosen,
     Decision,
     Diagnosis,
-    Measurement,
+    Learned,
     Prescription,
     Progress,
     Reasoning,
     Restrictions,
     Simulation,
+    Simulator,
     Stages,
     WhatIf,
     choose_for_book,
@@ -63,7 +65,7 @@ from .tables import (
     id_column,
     identify,
 )
-from .training import train
+from .training import carry_over, train
 
 _DRIFT_ROWS = 20_000
 
@@ -87,11 +89,11 @@ class Advisor:
         playbook: Playbook,
         model: RiskModel,
         training: Training,
-        measurements: Sequence[Measurement] = (),
+        learned: Learned | None = None,
     ) -> None:
         self.playbook, self.model, self.training = playbook, model, training
-        self.measurements = tuple(measurements)
-        self._stages = Stages(playbook, model, measurements)
+        self.learned = learned or Learned()
+        self._stages = Stages(playbook, model, self.learned.measurements, self.learned.rates)
 
     def __repr__(self) -> str:
         """Name the playbook and the size of the training data."""
@@ -99,7 +101,7 @@ class Advisor:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Let an advisor be copied or sent to another process, and compile itself there."""
-        return type(self), (self.playbook, self.model, self.training, self.measurements)
+        return type(self), (self.playbook, self.model, self.training, self.learned)
 
     @classmethod
     def fit(
@@ -109,6 +111,7 @@ class Advisor:
         *,
         risk_model: ModelKind | Classifier | None = None,
         as_of: date | str | None = None,
+        evidence_from: "Advisor | None" = None,
     ) -> Self:
         """Train on all the rows, in the order given, or on snapshots of a dated export.
 
@@ -118,12 +121,19 @@ class Advisor:
             risk_model: A kind of model in place of the playbook's, or your own fitted classifier
                 with `predict_proba`. Give `frame` the types that the classifier was trained on.
             as_of: The date of a dated export. By default it follows from the data.
+            evidence_from: An earlier advisor, whose measured effects and rates carry over.
 
         Warns:
+            DroppedEvidenceWarning: If some evidence is of an action whose terms have changed.
             SkippedRowsWarning: If rows were left out because they could not be trusted.
         """
         trained = train(Source.of(frame, as_of=as_of), Playbook.of(playbook), risk_model)
-        return cls(trained.playbook, trained.model, trained.training)
+        learned = evidence_from and carry_over(evidence_from._saved, trained.playbook)
+        return cls(trained.playbook, trained.model, trained.training, learned)
+
+    def having(self, learned: Learned) -> Self:
+        """Give an advisor with the same playbook and model, that has learned something else."""
+        return type(self)(self.playbook, self.model, self.training, learned)
 
     @cached_property
     def fingerprint(self) -> str:
@@ -138,7 +148,8 @@ class Advisor:
     def load(cls, folder: str | PathLike[str], *, risk_model: Classifier | None = None) -> Self:
         """Read an advisor that `save` wrote. Your own classifier is never saved: give it again."""
         saved = SavedAdvisor.read(Path(folder))
-        return cls(saved.playbook, saved.model_with(risk_model), saved.training, saved.measurements)
+        learned = Learned(saved.measurements, saved.rates)
+        return cls(saved.playbook, saved.model_with(risk_model), saved.training, learned)
 
     def export(self, source: Source | Location, *, as_of: date | str | None = None) -> Export:
         """Read a source: `frame` has a row for each customer, with the inputs that dates give."""
@@ -205,6 +216,7 @@ class Advisor:
         candidates: Candidates | None = None,
         restrictions: Restrictions | None = None,
         asked_to_leave: bool = False,
+        concern: str | None = None,
     ) -> Prescription:
         """Prescribe for one customer.
 
@@ -214,7 +226,8 @@ class Advisor:
             action: An eligible action to explain, in place of the best one.
             candidates: As in `prescribe`.
             restrictions: As in `prescribe`.
-            asked_to_leave: Assumes the playbook's `leaving_risk`, if the model's is lower.
+            asked_to_leave: Assumes the risk of such callers, if the model's is lower.
+            concern: The id of a caller's concern, for the rate at which such callers accept.
         """
         customer_id, has_left = identify(record, self.playbook)
         known = {"customer_id": customer_id, "already_left": has_left}
@@ -222,8 +235,9 @@ class Advisor:
         if book.problems:
             return Prescription(problem=book.problems[0]).model_copy(update=known)
         customer = book.customers
-        least = self.playbook.calls.leaving_risk if asked_to_leave else 0
-        decision = self._decide(customer, declined, action, candidates, restrictions, least)
+        least = self.learned.rates.leaving_risk(self.playbook) if asked_to_leave else 0
+        caller = Caller(concern, least) if asked_to_leave or concern else None
+        decision = self._decide(customer, declined, action, candidates, restrictions, caller)
         if least and (modelled := self.model.risk(customer).item()) < least:
             known["modelled_risk"] = modelled
         reasoning = self._stages.rules.reasoning(customer)
@@ -363,6 +377,11 @@ class Advisor:
         """The playbook's actions, to be searched by meaning."""
         return self._stages.index
 
+    @property
+    def simulator(self) -> Simulator:
+        """The playbook's actions, ready to run on coded customers."""
+        return self._stages.simulator
+
     def choose(self, book: Book, restrictions: Restrictions | None = None) -> Chosen:
         """Prescribe for every row of a coded table, as arrays."""
         return choose_for_book(self._stages, book, self._candidates(None), restrictions)[0]
@@ -384,11 +403,11 @@ class Advisor:
         action: str | None,
         candidates: Candidates | None,
         restrictions: Restrictions | None = None,
-        least_risk: float = 0,
+        caller: Caller | None = None,
     ) -> Decision:
         without = [declined] if isinstance(declined, str) else [*declined]
         shortlist = "all" if action else self._candidates(candidates)
-        decision = self._stages.decide(customer, shortlist, without, restrictions, least_risk)
+        decision = self._stages.decide(customer, shortlist, without, restrictions, caller)
         return self._stages.insist(decision, action) if action else decision
 
     def _finder(self, *question: Any) -> Finder:
@@ -404,7 +423,8 @@ class Advisor:
             training=self.training,
             playbook=self.playbook,
             model=self.model,
-            measurements=self.measurements,
+            measurements=self.learned.measurements,
+            rates=self.learned.rates,
         )
 
     def _trusted(self, record: Record) -> Customers:

@@ -1,5 +1,7 @@
 """A plan's outlook and a campaign's results as tables and plots, for the terminal and for HTML."""
 
+from collections.abc import Callable
+
 from ..catalog import Playbook
 from ..catalog.spelling import money
 from ..engine.campaigns import ArmReport, CampaignReport, Plan, require_money
@@ -15,18 +17,24 @@ def plan_findings(plan: Plan, playbook: Playbook) -> Findings:
     def amount(value: float) -> str:
         return money(value, currency)
 
-    measured = summary.value_by_evidence.get("measured", 0)
+    worth = summary.worth
     totals = [
+        ["Budget", "no limit" if summary.budget is None else amount(summary.budget)],
         ["Expected spend", amount(summary.spend)],
         ["Spend if all accept", amount(summary.worst_case_spend)],
-        ["Expected net value, unmeasured", amount(summary.value - measured)],
-        ["Expected net value, measured", amount(measured)],
-        ["Upper bound on net value", amount(summary.upper_bound)],
+        ["Expected net value [95% interval]", _with_interval(worth.total, amount)],
+        ["Of that, measured by campaigns", amount(worth.measured)],
+        ["Upper bound, if every figure is right", amount(summary.upper_bound)],
         ["Short of the bound by", f"{summary.gap:.2%}"],
         *([f"In the {arm} arm", f"{count:,}"] for arm, count in summary.arms.items()),
     ]
     offers = [
-        [playbook.action(x.action).label, f"{x.customers:,}", amount(x.spend), amount(x.value)]
+        [
+            playbook.action(x.action).label,
+            f"{x.customers:,}",
+            amount(x.spend),
+            _with_interval(worth.by_offer[x.action], amount),
+        ]
         for x in summary.offers
     ]
     left_out = [[why, f"{count:,}"] for why, count in summary.left_out.items()]
@@ -66,13 +74,21 @@ def _power(plan: Plan) -> str:
 
 
 def report_findings(report: CampaignReport) -> Findings:
-    """Lay a campaign's results out."""
-    arms = report.effects | (
-        {"any arm": ArmReport(**dict(report.overall))} if report.overall else {}
-    )
+    """Lay a campaign's results out, beginning with what it earned and what to do next."""
+    arms = {each.label or arm: each for arm, each in report.effects.items()}
+    is_a_plan = report.campaign is not None
+    both = arms | ({"all together": report.overall} if report.overall and len(arms) > 1 else {})
+    kept = "stayed" if is_a_plan else "good"
     effects = Table(
-        title=f"Effects against {report.control}, by assignment",
-        headers=["Arm", "Rows", "Good", "Controls", "Good", "Gain in points", "95% interval"],
+        title="Effects against the control group, by assignment",
+        headers=[
+            "Offer" if is_a_plan else "Arm",
+            "Rows",
+            f"Rows {kept}",
+            "Controls",
+            f"Controls {kept}",
+            "Gain in points [95% interval]",
+        ],
         rows=[
             [
                 arm,
@@ -80,24 +96,11 @@ def report_findings(report: CampaignReport) -> Findings:
                 _share(x.rate),
                 f"{x.n_control:,}",
                 _share(x.control_rate),
-                *_words(x, 100, "+.1f"),
+                _with_interval(x, lambda each: f"{100 * each:+.1f}"),
             ]
-            for arm, x in arms.items()
+            for arm, x in both.items()
         ],
         note=report.balance.verdict,
-    )
-    priced = [
-        [arm, _share(x.acceptance), *_words(x.net_value, 1, "+,.2f")]
-        for arm, x in arms.items()
-        if x.net_value
-    ]
-    values = Table(
-        title="Acceptance, and net value for each offer made",
-        headers=["Arm", "Accepted", f"Net value {report.currency}", "95% interval"],
-        rows=priced,
-        note="Acceptance is known only from the ledger that the campaign was started in."
-        if report.crossovers is None
-        else "An offer with no outcome on record counts as not accepted.",
     )
     curves = {
         "Gain": {arm: x.uplift for arm, x in arms.items() if x.uplift},
@@ -119,24 +122,65 @@ def report_findings(report: CampaignReport) -> Findings:
     remarks = {
         f"Rows left out, with no arm or no outcome: {report.dropped:,}.": report.dropped,
         f"Crossovers, who still count as control: {report.crossovers}.": report.crossovers,
+        f"Only {report.elapsed or 0:.0%} of the expected leaving has happened, so gains are still "
+        "to come.": is_a_plan and report.elapsed != 1,
         ILLUSTRATIVE: report.illustrative,
     }
     warnings = [remark for remark, applies in remarks.items() if applies]
-    return Findings(
-        tables=[effects, values] if priced else [effects],
-        plots=plots,
-        warnings=warnings,
+    tables = [*_in_money(report, arms), effects] if is_a_plan else [effects]
+    return Findings(tables=tables, plots=plots, warnings=warnings)
+
+
+def _in_money(report: CampaignReport, arms: dict[str, ArmReport]) -> list[Table]:
+    def amount(value: float) -> str:
+        return money(value, report.currency or "")
+
+    whole = report.overall
+    assert whole is not None
+    real = [arm for arm, each in arms.items() if each.acceptance is not None]
+    spend = (
+        "Spend"
+        if len(real) == len(arms)
+        else "Spend, partly as planned"
+        if real
+        else "Spend, as planned"
     )
+    result = Table(
+        title="Result [95% interval]",
+        headers=["", ""],
+        rows=[
+            ["Customers saved", _with_interval(whole.saved, "{:,.0f}".format)],
+            ["Return on each unit spent", _with_interval(whole.return_on_spend, "{:.2f}".format)],
+            ["Net value", _with_interval(whole.total_net_value, amount)],
+            [spend, amount(whole.spend or 0)],
+        ],
+    )
+    by_offer = Table(
+        title="What to do next",
+        headers=["Offer", "Next", "Accepted", "Spend", "Net value [95% interval]"],
+        rows=[
+            [
+                arm,
+                x.next_step or "too few to judge",
+                _share(x.acceptance),
+                amount(x.spend or 0),
+                _with_interval(x.total_net_value, amount),
+            ]
+            for arm, x in arms.items()
+        ],
+        note="Scale if the whole interval is above 0, and stop if it is below. Where the ledger "
+        "has answers to an offer, spend is real, and no answer counts as a no.",
+    )
+    return [result, by_offer]
 
 
 def _share(share: float | None) -> str:
-    return "undefined" if share is None else f"{share:.1%}"
+    return "not known" if share is None else f"{share:.1%}"
 
 
-def _words(estimate: Estimate, scale: float, form: str) -> list[str]:
+def _with_interval(estimate: Estimate | None, word: Callable[[float], str]) -> str:
+    if not estimate or estimate.is_thin:
+        return "too few to judge"
     if estimate.effect is None or estimate.low is None or estimate.high is None:
-        return ["undefined", ""]
-    effect, low, high = (
-        f"{x * scale:{form}}" for x in (estimate.effect, estimate.low, estimate.high)
-    )
-    return [effect, f"{low} to {high}"]
+        return "too few to judge"
+    return f"{word(estimate.effect)} [{word(estimate.low)} to {word(estimate.high)}]"

@@ -56,8 +56,14 @@ def plan(
     do_not_contact: Annotated[
         Path | None, typer.Option(help="A table of ids to leave out.")
     ] = None,
-    holdout: Annotated[float, typer.Option(help="The share held out as control.")] = 0.1,
-    explore: Annotated[float, typer.Option(help="The share that gets another offer.")] = 0.05,
+    holdout: Annotated[
+        float | None,
+        typer.Option(help="The share held out as control. By default, as the size needs."),
+    ] = None,
+    explore: Annotated[
+        float | None,
+        typer.Option(help="A fixed share that gets another offer, in place of hedging."),
+    ] = None,
     seed: Annotated[
         int | None, typer.Option(min=0, max=10**9, help="New each time, by default.")
     ] = None,
@@ -122,7 +128,10 @@ def start(
     plan_file: Annotated[Path, typer.Argument(metavar="PLAN", help="The file that `plan` wrote.")],
     ends: Annotated[
         datetime | None,
-        typer.Option(formats=["%Y-%m-%d"], help=f"Its last day. {_DAYS} days on, by default."),
+        typer.Option(
+            formats=["%Y-%m-%d"],
+            help=f"Its last day. By default the risk's period, or {_DAYS} days.",
+        ),
     ] = None,
     ledger: LedgerUrl = None,
 ) -> None:
@@ -132,15 +141,19 @@ def start(
     """
     from ...engine.campaigns import read_plan, read_plan_file, start_campaign
 
-    last_day = ends or datetime.now() + timedelta(days=_DAYS)
-    closing = datetime.combine(last_day, datetime.max.time()).astimezone()
     with working("Recording"):
         table = read_plan_file(plan_file)
         # A file that is no plan must not leave a new ledger behind.
-        read_plan(table)
+        days = read_plan(table)["days"].dropna()
+        last_day = ends or datetime.now() + timedelta(
+            days=float(days.iloc[0]) if len(days) else _DAYS
+        )
+        closing = datetime.combine(last_day, datetime.max.time()).astimezone()
         started = start_campaign(table, ledger_to_write(ledger), closing, staff=getpass.getuser())
     typer.echo(started.id)
-    note(f"Started. The desk follows it until the end of {last_day:%Y-%m-%d}. Keep {plan_file}.")
+    note(f"Started. The desk follows it until the end of {last_day:%Y-%m-%d}.")
+    if not ends and days.empty:
+        note(f"The playbook states no period, so it runs for {_DAYS} days.", "yellow")
     note("To send the offers, run `carre prescribe`: it leaves out whoever has answered since.")
 
 

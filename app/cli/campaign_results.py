@@ -1,13 +1,12 @@
 """`carre campaign report` and `learn`."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from .customers import OptionalAdvisor
-from .ledger import LedgerUrl, ledger_to_read
+from .ledger import LedgerUrl, existing_ledger, ledger_to_read
 from .options import (
     AdvisorFolder,
     AsJson,
@@ -30,7 +29,7 @@ _OUTCOMES = "A later table with the id and the target, leavers included."
 _Planned = Annotated[
     str | None,
     typer.Option(
-        help="The table that was planned from, if rows have changed since.",
+        help="For a plan of carre 0.1.0: the table that it was planned from.",
         rich_help_panel=_OF_A_PLAN,
     ),
 ]
@@ -43,7 +42,12 @@ def _column(about: str, name: str = "COLUMN") -> typer.models.OptionInfo:
 @app.command()
 @with_options
 def report(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="A plan, or any randomized table.")],
+    file: Annotated[
+        Path,
+        typer.Argument(
+            metavar="FILE", help="A plan, a started campaign's id, or any randomized table."
+        ),
+    ],
     advisor_folder: OptionalAdvisor = None,
     outcomes: Annotated[
         str | None, typer.Option(help=_OUTCOMES, rich_help_panel=_OF_A_PLAN)
@@ -73,7 +77,7 @@ def report(
     from ...catalog import CarreError, Column
     from ...catalog.sample import is_synthetic
     from ...engine import Advisor, read_table
-    from ...engine.campaigns import read_plan_file, report_campaign, report_experiment
+    from ...engine.campaigns import report_campaign, report_experiment
     from ...engine.effects import read_experiment
     from ...evals.campaign_report import report_findings
     from ..views.findings import findings_view
@@ -92,7 +96,7 @@ def report(
                 read_experiment(table, arm, control, outcome, good, named, probability)
             )
     elif advisor and outcomes and not (arm or outcome or features or probability):
-        table, later = read_plan_file(file), _later(advisor, outcomes, customers, options)
+        table, later = _plan(file, ledger), _later(advisor, outcomes, customers, options)
         with working("Measuring"):
             found = report_campaign(advisor, table, *later, ledger_to_read(ledger))
     else:
@@ -112,11 +116,17 @@ def report(
 @app.command()
 @with_options
 def learn(
-    plan_file: Annotated[Path, typer.Argument(metavar="PLAN", help="The file that `plan` wrote.")],
+    plan_file: Annotated[
+        Path,
+        typer.Argument(
+            metavar="PLAN", help="The file that `plan` wrote, or a started campaign's id."
+        ),
+    ],
     advisor_folder: AdvisorFolder,
     outcomes: Annotated[str, typer.Option(help=_OUTCOMES)],
     output: Annotated[Path, typer.Option("--output", "-o", help="The new advisor's folder.")],
     customers: _Planned = None,
+    ledger: LedgerUrl = None,
     *,
     options: TableOptions,
 ) -> None:
@@ -125,19 +135,31 @@ def learn(
     Example: carre campaign learn plan.csv --advisor advisor --outcomes later.csv -o learned
     """
     from ...catalog import CarreError
-    from ...engine import Advisor, learn_from_campaign
-    from ...engine.campaigns import read_plan_file
-    from ..views.learned import learned_view
+    from ...engine import Advisor, learn_from_campaign, learn_from_ledger
+    from ..views.learned import learned_view, what_was_learned
 
     if output.resolve() == advisor_folder.resolve():
         raise CarreError(f"{output} is the advisor to learn from. Choose another folder.")
     advisor = Advisor.load(advisor_folder)
     later, planned = _later(advisor, outcomes, customers, options)
+    table, known = _plan(plan_file, ledger), existing_ledger(ledger)
     with working("Learning"):
-        learned = learn_from_campaign(advisor, read_plan_file(plan_file), later, planned)
+        learned = learn_from_campaign(advisor, table, later, planned)
+        learned = learn_from_ledger(learned, known, later) if known else learned
     learned.save(output)
-    result(learned_view(advisor, learned, later if planned is None else planned))
+    result(learned_view(advisor, learned, table, later if planned is None else planned))
+    for line in what_was_learned(learned):
+        note(line)
     note(f"Saved the advisor in {output}.")
+
+
+def _plan(given: Path, url: str | None) -> "pd.DataFrame":
+    """Read a plan from its file or, given its id, from the ledger that it was started in."""
+    from ...engine.campaigns import read_plan_file
+
+    ledger = None if given.exists() else existing_ledger(url)
+    kept = ledger.campaigns.plan(str(given)) if ledger else None
+    return read_plan_file(given) if kept is None else kept
 
 
 def _later(
@@ -153,7 +175,5 @@ def _later(
     if is_plain(source, playbook):
         later = source.read(source.names[0], playbook, [playbook.target.column])
     else:
-        # --as-of is the date that was planned on, and the outcomes are as late as they go.
-        later = files.customers(outcomes, advisor, replace(options, as_of=None))
-        customers = customers or (outcomes if options.as_of else None)
+        later = files.customers(outcomes, advisor, options)
     return later, files.customers(customers, advisor, options) if customers else None

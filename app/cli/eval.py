@@ -112,8 +112,10 @@ def _score(name: SuiteName, options: RunOptions, *variants: dict[str, Any]) -> N
 
 @app.command()
 def campaign(
-    pilots: Annotated[int, typer.Option(min=1, help="Pilots in each world.")] = 30,
-    rows: Annotated[int, typer.Option(min=1_000, help="Customers in a pilot.")] = 20_000,
+    seeds: Annotated[
+        int, typer.Option("--seeds", "--pilots", min=1, help="Runs in each world.")
+    ] = 20,
+    rows: Annotated[int, typer.Option(min=1_000, help="Customers in a round.")] = 20_000,
     seed: Seed = 0,
     as_json: AsJson = False,
 ) -> None:
@@ -123,7 +125,7 @@ def campaign(
     """
     from ...evals.suites.campaign import CampaignSuite
 
-    runs.present(runs.carry_out([CampaignSuite(pilots, rows, seed)]), as_json)
+    runs.present(runs.carry_out([CampaignSuite(seeds, rows, seed)]), as_json)
 
 
 @app.command()

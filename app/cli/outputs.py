@@ -24,7 +24,7 @@ PRESCRIPTIONS = Kind(
 PLAN = Kind(
     "a plan",
     "action cost score evidence risk arm probability left_out chances campaign seed",
-    "business",
+    "business days terms",
 )
 EXPORT = Kind(
     "an export of a ledger",
@@ -43,6 +43,7 @@ def check(output: Path, kind: Kind, *inputs: Path, force: bool) -> None:
     if not force and is_filled(output):
         # A table that someone has added a column to is their work, and no longer ours.
         headers, always = {*(only_headers(output) or ())[1:]}, {*kind.always.split()}
+        headers = {each for each in headers if not each.startswith("input:")}
         if not always <= headers <= always | {*kind.sometimes.split(kind.separator)}:
             raise in_the_way(output, f"is not {kind.name} as carre writes it")
 

@@ -46,13 +46,7 @@ def _headline(summary: Summary, playbook: Playbook) -> Text:
     if not playbook.period:
         lines.append(plain(UNKNOWN_PERIOD))
     if isinstance(policy := playbook.policy, NetValue):
-        values = summary.net_value or {}
-        measured = values.get("measured", 0)
-        unmeasured = money(sum(values.values()) - measured, policy.currency)
-        apart = f" unmeasured, {money(measured, policy.currency)} measured"
-        basis = " (illustrative)." if summary.illustrative else "."
-        value = plain(unmeasured, "bold green")
-        lines.append(Text.assemble("Expected net value: ", value, plain(apart + basis)))
+        lines += _net_value(summary, policy.currency)
     if summary.already_left:
         lines.append(plain(f"{summary.already_left:,} have already left, and are in no total."))
     if summary.held_back:
@@ -63,6 +57,19 @@ def _headline(summary: Summary, playbook: Playbook) -> Text:
         doubt = f"{count:,} are in no total, as their {playbook.target.column} is not {known}."
         lines.append(plain(doubt, "yellow"))
     return Text("\n").join(lines)
+
+
+def _net_value(summary: Summary, currency: str) -> list[Text]:
+    values = summary.net_value or {}
+    total, measured = money(sum(values.values()), currency), values.get("measured", 0)
+    ends = [money(each, currency) for each in summary.net_value_interval or ()]
+    interval = f" [95% interval {' to '.join(ends)}]" if ends else ""
+    basis = " (illustrative)." if summary.illustrative else "."
+    rests = f"Campaigns' data carry {money(measured, currency)} of it. The rest is unmeasured."
+    return [
+        Text.assemble("Expected net value: ", plain(total, "bold green"), plain(interval + basis)),
+        plain(rests if measured else "All of it is unmeasured."),
+    ]
 
 
 def _offers(summary: Summary, playbook: Playbook) -> RenderableType:

@@ -146,7 +146,7 @@ def _write(
         people = _people(part, playbook)
         table = sender.prescribe(part, people)
         return writer.encode(table), _Notes(
-            Tally.of(table, playbook),
+            Tally.of(table, sender.advisor, part),
             part.take(np.arange(0, len(part), len(part) // _SAMPLED_A_PART + 1)),
             blank_columns(part, playbook),
             _hashes(people, sender)[people.spellings.is_valid().to_numpy(zero_copy_only=False)],

@@ -5,14 +5,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 from pydantic import BaseModel
 
-from ...catalog import NO_ACTION, NetValue, Playbook
+from ...catalog import NO_ACTION, NetValue
 from ...catalog.sample import is_synthetic
 from ..advisor import Advisor
-from ..deciding import Evidence, HeldBack
+from ..deciding import Evidence, HeldBack, if_made, stakes_of, worth_of
+from ..tables import code_column, named_column
 
 _MOST_PROBLEMS = 5
 _PROBLEMS_A_PART = 100
@@ -54,7 +57,10 @@ class Summary(BaseModel, frozen=True):
     offers: list[OfferTotal]
     reasons: list[ReasonTotal]
     net_value: dict[Evidence, float] | None
-    """Expected net value by kind of evidence, if the policy works in money."""
+    """Expected net value by kind of evidence, if the policy works in money. It is `measured` only
+    as far as campaigns' data carry it."""
+    net_value_interval: tuple[float, float] | None = None
+    """The 95% interval of the sum, where the customers' own table was at hand."""
     illustrative: bool
     """Whether the money rests on the playbook's example figures."""
     synthetic: bool
@@ -63,9 +69,11 @@ class Summary(BaseModel, frozen=True):
     """The commonest problems, and how many rows have each."""
 
 
-def summarise(prescriptions: pd.DataFrame, advisor: Advisor) -> Summary:
-    """Total the result of `Advisor.prescribe`."""
-    return Tally.total([Tally.of(prescriptions, advisor.playbook)], advisor)
+def summarise(
+    prescriptions: pd.DataFrame, advisor: Advisor, customers: pd.DataFrame | None = None
+) -> Summary:
+    """Total the result of `Advisor.prescribe`. With its `customers`, the value has an interval."""
+    return Tally.total([Tally.of(prescriptions, advisor, customers)], advisor)
 
 
 @dataclass(frozen=True)
@@ -75,10 +83,14 @@ class Tally:
     counts: Counter[str]
     sums: pd.DataFrame
     problems: Counter[Any]
+    stakes: pd.DataFrame | None
 
     @classmethod
-    def of(cls, prescriptions: pd.DataFrame, playbook: Playbook) -> "Tally":
+    def of(
+        cls, prescriptions: pd.DataFrame, advisor: Advisor, customers: pd.DataFrame | None
+    ) -> "Tally":
         """Tally one table."""
+        playbook, policy, stakes = advisor.playbook, advisor.playbook.policy, None
         trusted = prescriptions["problem"].isna()
         has_left = prescriptions.get("already_left", trusted & False).astype("boolean")
         causes = prescriptions.get("held_back", prescriptions["problem"][:0])
@@ -98,7 +110,15 @@ class Tally:
         groups = table.filter(is_current).group_by(_KEYS, use_threads=False)
         sums = groups.aggregate([([], "count_all"), *((name, "sum") for name in _FIGURES)])
         problems = prescriptions["problem"][~trusted].value_counts().head(_PROBLEMS_A_PART)
-        return cls(Counter(counts), sums.to_pandas(), Counter(problems.to_dict()))
+        if isinstance(policy, NetValue):
+            worth = _worth(policy, advisor, customers)
+            gross = pc.call_function(
+                "multiply", [table["risk_drop"], pa.array(np.broadcast_to(worth, len(table)))]
+            )
+            priced = table.append_column("worth", pa.array(np.broadcast_to(worth, len(table))))
+            stakes = stakes_of(priced.append_column("gross", gross).filter(is_current))
+            counts["valued"] = customers is not None or not policy.customer_value.columns
+        return cls(Counter(counts), sums.to_pandas(), Counter(problems.to_dict()), stakes)
 
     @staticmethod
     def total(tallies: Sequence["Tally"], advisor: Advisor) -> Summary:
@@ -107,7 +127,15 @@ class Tally:
         problems = sum((each.problems for each in tallies), Counter())
         sums = pd.concat(each.sums for each in tallies)
         policy, offered = advisor.playbook.policy, sums[sums["action"] != NO_ACTION]
-        in_money = isinstance(policy, NetValue)
+        in_money, worth, interval = isinstance(policy, NetValue), None, None
+        if in_money:
+            stakes = pd.concat(each.stakes for each in tallies if each.stakes is not None)
+            worth = worth_of(
+                if_made(stakes, advisor.playbook, advisor.learned.rates),
+                advisor.playbook,
+                advisor.learned,
+            )
+            interval = (worth.total.low or 0, worth.total.high or 0) if counts["valued"] else None
         return Summary(
             rows=counts["rows"],
             current=int(sums["count_all"].sum()),
@@ -118,8 +146,9 @@ class Tally:
             expected_leavers=sums["risk_sum"].sum(),
             offers=sorted(_offers(offered), key=lambda offer: -offer.customers),
             reasons=sorted(_reasons(sums), key=lambda reason: -reason.mean_risk),
-            net_value=_by_evidence(offered) if in_money else None,
-            illustrative=in_money and policy.illustrative,
+            net_value=worth and worth.by_evidence,
+            net_value_interval=interval,
+            illustrative=isinstance(policy, NetValue) and policy.illustrative,
             synthetic=advisor.training.synthetic or counts["synthetic"] > 0,
             problems=dict(problems.most_common(_MOST_PROBLEMS)),
         )
@@ -136,8 +165,16 @@ def _reasons(sums: pd.DataFrame) -> Iterator[ReasonTotal]:
         yield ReasonTotal(**total, mean_risk=total["risk_sum"] / total["customers"])
 
 
-def _by_evidence(sums: pd.DataFrame) -> dict[Evidence, float]:
-    return {total["evidence"]: total["score_sum"] for total in _added(sums, "evidence")}
+def _worth(policy: NetValue, advisor: Advisor, customers: pd.DataFrame | None) -> Any:
+    """Give each customer's value or, without their table, that of a typical one."""
+    playbook, names = advisor.playbook, policy.customer_value.columns
+    if customers is None:
+        spreads = advisor.training.spreads
+        return policy.customer_value.of(
+            {x: np.dot(spreads[x].points, spreads[x].shares) for x in names}
+        )
+    coded = {x: code_column(playbook.column(x), named_column(customers, x)).values for x in names}
+    return policy.customer_value.of(coded)
 
 
 def _added(sums: pd.DataFrame, *keys: str) -> list[Any]:

@@ -34,8 +34,13 @@ def allocate(problem: Problem) -> Allocation:
     surplus = problem.surplus(prices)
     if (problem.use(choices) > problem.limits).any():
         order = priority(pick(surplus, choices), choices)
-        choices = only(choices, problem.admit(order, choices, choices, pick(problem.cost, choices)))
+        choices = only(choices, problem.admit(order, choices))
     return Allocation(_fill(problem, choices, surplus), prices)
+
+
+def prices_of(problem: Problem) -> Floats:
+    """Give only the price of each limit."""
+    return _relax(problem)[0].prices
 
 
 def priority(merit: Floats, choices: Choices) -> Choices:

@@ -1,8 +1,8 @@
-"""Draws who gets the planned offer, who gets another, and who is held out as control."""
+"""Draws who gets which offer and who is held out as control, from exactly known chances."""
 
 import json
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +26,15 @@ _HALVINGS = 12
 _STREAM = 2609
 
 
+class Design(NamedTuple):
+    """Who is in a campaign, in order of merit, with each one's chance of each option."""
+
+    rows: NDArray[np.intp]
+    chances: Floats
+    planned: Choices
+    """The offer that each is meant to get. Any other is exploration."""
+
+
 @dataclass(frozen=True)
 class Assignment:
     """The outcome of the draw. All but `choices` cover only the customers in `rows`."""
@@ -33,77 +42,53 @@ class Assignment:
     choices: Choices
     rows: NDArray[np.intp]
     arms: NDArray[np.intp]
-    planned: Choices
-    others: Choices
-    """The options that each could have got by exploration, padded with `NOTHING`."""
-    holdout: float
-    explore: float
-    prices: Floats
+    chances: Floats
 
     @classmethod
-    def draw(cls, problem: Problem, holdout: float, explore: float, seed: int) -> Self:
-        """Plan for enough customers that, with some held out, the limits are still reached."""
-        limits = problem.limits / (1 - holdout - explore)
-        limits[[BUDGET, CONTACTS]] = problem.limits[[BUDGET, CONTACTS]] / (1 - holdout)
-        planned, prices = allocate(replace(problem, limits=limits))
-        rows = priority(pick(problem.surplus(prices), planned), planned)
-        part, planned = problem.part(rows, problem.limits), planned[rows]
-        others = _others(part, planned) if explore else np.zeros((len(rows), 1), np.intp)
-
-        for_arm, for_other = np.random.default_rng([seed, _STREAM]).random((2, len(problem.score)))[
-            :, rows
-        ]
-        count = np.count_nonzero(others, axis=1)
-        arms = np.select(
-            [for_arm < holdout, (for_arm < holdout + explore) & (count > 0)],
-            [CONTROL, EXPLORE],
-            PLANNED,
-        )
-        drawn = np.choose(
-            arms,
-            [planned, pick(others, (for_other * count).astype(np.intp)), np.zeros_like(planned)],
-        )
-        dearest = np.take_along_axis(part.cost, np.column_stack([planned, others]), axis=1).max(
-            axis=1
-        )
-        taken = part.admit(np.arange(len(rows)), drawn, planned, dearest)
-
+    def draw(cls, problem: Problem, design: Design, seed: int) -> Self:
+        """Draw, and take customers for as long as the limits have room for any draw of theirs."""
+        rows, chances = design.rows, design.chances.round(12)
+        spots = np.random.default_rng([seed, _STREAM]).random(len(problem.score))[rows]
+        reached = chances.cumsum(axis=1)
+        drawn = (reached > spots[:, None] * reached[:, -1:]).argmax(axis=1)
+        arms = np.select([drawn == NOTHING, drawn == design.planned], [CONTROL, PLANNED], EXPLORE)
+        taken = problem.part(rows, problem.limits).admit(np.arange(len(rows)), drawn, chances > 0)
         choices = np.full(len(problem.score), NOTHING)
         choices[rows] = only(drawn, taken)
-        return cls(
-            choices,
-            rows[taken],
-            arms[taken],
-            planned[taken],
-            others[taken],
-            holdout,
-            explore,
-            prices,
-        )
+        return cls(choices, rows[taken], arms[taken], chances[taken])
 
     @property
     def probability(self) -> Floats:
         """Each customer's chance of the assignment that they got."""
-        count = np.count_nonzero(self.others, axis=1)
-        planned = 1 - self.holdout - self.explore * (count > 0)
-        return np.choose(
-            self.arms, [planned, self.explore / count.clip(min=1), self.holdout]
-        ).round(12)
+        return pick(self.chances, self.choices[self.rows])
 
-    def chances(self, action_ids: list[str]) -> tuple[list[str], NDArray[np.intp]]:
+    def in_json(self, action_ids: list[str]) -> tuple[list[str], NDArray[np.intp]]:
         """Give the distinct sets of chances, as JSON from action to chance, and which is whose."""
-        options = np.column_stack([self.planned, np.sort(self.others, axis=1)])
-        whose, examples = distinct_rows([*options.T])
-        names, texts = [NO_ACTION, *action_ids], []
-        for planned, *padded in options[examples]:
-            others = [option for option in padded if option != NOTHING]
-            shares = {
-                planned: 1 - self.holdout - self.explore * bool(others),
-                NOTHING: self.holdout,
-            }
-            shares |= {option: self.explore / len(others) for option in others}
-            texts.append(json.dumps({names[at]: round(x, 12) for at, x in shares.items() if x}))
-        return texts, whose
+        names = [NO_ACTION, *action_ids]
+        whose, examples = distinct_rows([*self.chances.T[self.chances.any(axis=0)]] or [self.rows])
+        sets = (zip(names, each, strict=True) for each in self.chances[examples].tolist())
+        return [json.dumps({name: x for name, x in each if x}) for each in sets], whose
+
+
+def fixed_shares(problem: Problem, holdout: float, explore: float) -> Design:
+    """Trust the scores, and plan for enough customers that the limits are still reached."""
+    limits = problem.limits / (1 - holdout - explore)
+    limits[[BUDGET, CONTACTS]] = problem.limits[[BUDGET, CONTACTS]] / (1 - holdout)
+    planned, prices = allocate(replace(problem, limits=limits))
+    rows = priority(pick(problem.surplus(prices), planned), planned)
+    part, planned, everyone = (
+        problem.part(rows, problem.limits),
+        planned[rows],
+        np.arange(len(rows)),
+    )
+    chances = np.zeros(part.score.shape)
+    if explore:
+        others = _others(part, planned)
+        count = np.count_nonzero(others, axis=1).clip(min=1)
+        np.put_along_axis(chances, others, explore / count[:, None], axis=1)
+    chances[:, NOTHING] = holdout
+    chances[everyone, planned] = 1 - chances.sum(axis=1)
+    return Design(rows, chances, planned)
 
 
 def _others(problem: Problem, planned: Choices) -> Choices:

@@ -1,21 +1,21 @@
 """Turns a finished campaign into a new advisor."""
 
 from collections.abc import Iterator
+from datetime import UTC, datetime
 
 import numpy as np
 import pandas as pd
 
-from ...catalog import CarreError
+from ...catalog import CarreError, Playbook
 from ..advisor import Advisor
-from ..deciding import MEASURED, Measurement, Support
-from ..effects import CONTROL, Prior, Response, check_balance, learn_response
+from ..deciding import FEWEST_MEASURED, MEASURED, Support, modelled_in
+from ..effects import CONTROL, Experiment, groups_in, likelihood_of
 from ..tables import Book, code_frame, select
+from .keeping import earlier_effects, inputs_in
 from .planning import require_money
-from .results import join_plan
+from .results import join_plan, share_of_the_period
 
-# Fewer than this, in an arm or in its control, would earn the name "measured" too cheaply.
-_FEWEST_ROWS = 30
-_FEWEST_LEAVERS = 0.25
+_SOONEST = 0.25
 
 
 def learn_from_campaign(
@@ -26,80 +26,77 @@ def learn_from_campaign(
 ) -> Advisor:
     """Give an advisor whose effects are `measured` for those who could have been in the campaign.
 
-    Each effect moves from the advisor's figure towards the campaign's, as far as the campaign's
-    precision warrants.
+    The campaign is pooled with those before it. Each effect moves from the playbook's or the
+    model's figure towards the campaigns', as far as their precision warrants.
 
     Args:
-        advisor: The one that planned the campaign, or one learned from that. It is not changed.
+        advisor: Any advisor of the business. It is not changed.
         plan: The plan's table.
         outcomes: A later table with the id and the target, in which leavers still have a row.
-        customers: The table that was planned from. `outcomes` will do if its inputs are the same.
+        customers: Only for a plan of format 1: the table that it was planned from.
     """
-    playbook = advisor.playbook
+    playbook, learned = advisor.playbook, advisor.learned
     require_money(playbook)
     experiment, rows = join_plan(plan, advisor, outcomes, customers)
-    campaign = rows["campaign"].iloc[0]
-    if any(each.campaign == campaign for each in advisor.measurements):
+    if (campaign := rows["campaign"].iloc[0]) in learned.campaigns:
         raise CarreError(
             f"This advisor has already learned from {campaign}, which must count once."
         )
-    check_balance(experiment)
-    seen, expected = 1 - experiment.good.mean(), rows["risk"].mean()
-    if seen < expected * _FEWEST_LEAVERS:
+    if (elapsed := share_of_the_period(experiment)) < _SOONEST:
         raise CarreError(
-            f"{seen:.1%} have left, where the plan's risks expected {expected:.1%}. Effects over "
-            "so short a time would be too small: wait for the period that a risk covers."
+            f"Only {elapsed:.0%} of the expected leavers have left. Effects over so short a time "
+            "would be too small: wait for the period that a risk covers."
+        )
+    experiment = _of_todays_terms(experiment, rows, playbook)
+    arms, pooled = experiment.arms[1:], learned.pooled
+    positions = [*map(playbook.position, arms)]
+    before, earlier = earlier_effects(advisor, Book.of(experiment.customers))
+    known = pooled.pool if pooled else None
+    groups = known.groups if known else groups_in(experiment.features, experiment.customers)
+    today = datetime.now(UTC).date()
+    pool = likelihood_of(
+        experiment, campaign, earlier[positions].T, elapsed, modelled_in(playbook), groups, today
+    )
+    pool = known.plus(pool) if known else pool
+    if max(map(min, pool.sizes.values())) < FEWEST_MEASURED:
+        raise CarreError(
+            f"No offer has {FEWEST_MEASURED} rows and as many in its control to learn from."
         )
 
-    actions = [playbook.action(each) for each in experiment.arms[1:]]
-    positions = [*map(playbook.position, experiment.arms[1:])]
-    earlier_sd = {
-        a: d
-        for each in advisor.measurements
-        for a, d in zip(each.actions, each.relative_sd, strict=True)
-    }
-    before = advisor.simulation(Book.of(experiment.customers))
-    relative_sd = np.array([earlier_sd.get(action.id, 1.0) for action in actions])
-    response, relative_sd = learn_response(
-        experiment, Prior(before.effects(playbook)[positions].T, before.risk, relative_sd)
-    )
-
-    sizes = [min(map(np.count_nonzero, experiment.weights(at + 1))) for at in range(len(actions))]
-    if not (kept := [at for at, size in enumerate(sizes) if size >= _FEWEST_ROWS]):
-        raise CarreError(
-            f"No offer has {_FEWEST_ROWS} rows and as many in its control to learn from."
-        )
-    price = max(float(before.efficiency.min()), 0)
-    views, possible = before.views(positions, price), experiment.chances[:, CONTROL + 1 :].T > 0
-    measurement = Measurement(
-        campaign,
-        [actions[at].id for at in kept],
-        Response(response.groups, response.shifts[:, kept], response.scales[:, kept]),
-        [
-            Support.around(
-                playbook, select(experiment.customers, possible[at]), views[at][:, possible[at]]
-            )
-            for at in kept
-        ],
-        relative_sd[kept].tolist(),
-        price,
-    )
-    return Advisor(playbook, advisor.model, advisor.training, (*advisor.measurements, measurement))
+    price = pooled.price if pooled else max(float(np.nanmin(before.efficiency)), 0)
+    reaches = dict(zip(pooled.actions, pooled.reaches, strict=True)) if pooled else {}
+    possible = experiment.chances[:, CONTROL + 1 :].T > 0
+    for arm, views, could in zip(arms, before.views(positions, price), possible, strict=True):
+        box = Support.around(playbook, select(experiment.customers, could), views[:, could])
+        reaches[arm] = box.joined(reaches[arm], playbook) if arm in reaches else box
+    return advisor.having(learned.with_pool(playbook, pool, reaches, price))
 
 
 def changes_in_effects(
-    before: Advisor, after: Advisor, frame: pd.DataFrame
+    before: Advisor, after: Advisor, plan: pd.DataFrame, planned: pd.DataFrame
 ) -> Iterator[tuple[str, int, float, float]]:
-    """Give each measured action, the rows that it covers, and its mean effect then and now."""
-    book = code_frame(frame, after.playbook)
+    """Give each measured action, the members whom it covers, and its mean effect then and now."""
+    members = inputs_in(plan[plan["arm"].notna()], after.playbook)
+    book = code_frame(planned, after.playbook) if members is None else Book.of(members)
     then, now = (each.simulation(book) for each in (before, after))
     covered = (now.evidence == MEASURED) & book.trusted
-    for action, rows, earlier, later in zip(
-        after.playbook.actions,
-        covered,
-        then.effects(before.playbook),
-        now.effects(after.playbook),
-        strict=True,
-    ):
-        if rows.any():
-            yield action.id, rows.sum(), earlier[rows].mean(), later[rows].mean()
+    earlier, later = (
+        then.effects(before.simulator.acceptance),
+        now.effects(after.simulator.acceptance),
+    )
+    for at, action in enumerate(after.playbook.actions):
+        if (rows := covered[at]).any():
+            yield action.id, rows.sum(), earlier[at, rows].mean(), later[at, rows].mean()
+
+
+def _of_todays_terms(experiment: Experiment, rows: pd.DataFrame, playbook: Playbook) -> Experiment:
+    """Leave out each offer that nobody got, or that has gone or changed since it was planned."""
+    today = {action.id: playbook.terms(action) for action in playbook.actions}
+    then = rows.groupby("action")["terms"].first()
+    is_same = [
+        x in today and x in then and (pd.isna(then[x]) or then[x] == today[x])
+        for x in experiment.arms[1:]
+    ]
+    if not any(is_same):
+        raise CarreError("Every offer of this campaign has changed since, so nothing carries over.")
+    return experiment.only([CONTROL, *(np.flatnonzero(is_same) + 1).tolist()])

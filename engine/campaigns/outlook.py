@@ -4,15 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from pydantic import BaseModel
 
-from ...catalog import NetValue, Playbook
-from ..deciding import Evidence
+from ...catalog import NetValue
+from ..advisor import Advisor
+from ..deciding import Evidence, Worth, stakes_of, worth_of
 from ..risk import Floats
 from ..tables import Customers, select
-from .allocation import allocate, priority
+from .allocation import allocate, prices_of, priority
 from .assignment import ARMS, CONTROL, Assignment
-from .problem import BUDGET, Choices, Problem, only, pick
+from .problem import BUDGET, Choices, Problem, only
 
 # A two-sided test at 5% finds an effect of this many standard errors four times in five.
 _DETECTABLE = 2.8
@@ -35,12 +37,15 @@ class PlanSummary(BaseModel, frozen=True):
     campaign: str
     seed: int
     rows: int
+    budget: float | None
     arms: dict[str, int]
     offers: list[PlannedOffer]
     spend: float
     worst_case_spend: float
     """If every offer is accepted, and every recurring price is paid in full."""
     value: float
+    worth: Worth
+    """The same value with its interval, and the part of it that is measured."""
     value_by_evidence: dict[Evidence, float]
     upper_bound: float
     """No plan within the limits can earn more, even with nobody held out."""
@@ -65,36 +70,41 @@ class BudgetPoint(BaseModel, frozen=True):
 
 def summarise_plan(
     table: pd.DataFrame,
-    playbook: Playbook,
+    advisor: Advisor,
     customers: Customers,
     problem: Problem,
     drawn: Assignment,
     strangers: int,
 ) -> PlanSummary:
     """Total a plan's table."""
-    policy, choices = playbook.policy, drawn.choices
+    playbook, policy, choices = advisor.playbook, advisor.playbook.policy, drawn.choices
     assert isinstance(policy, NetValue)
     offers, worst = [], 0.0
     cost, score = table["cost"].to_numpy(), table["score"].to_numpy()
     for option in np.unique(choices[choices > 0]):
         action, rows = playbook.actions[option - 1], choices == option
-        assert action.price is not None
         own = select({name: customers[name] for name in playbook.money_columns}, rows)
-        worst += np.broadcast_to(action.price.of(own) + policy.contact_cost, rows.sum()).sum()
+        price = sum(each.of(own) for each in playbook.prices(action))
+        worst += np.broadcast_to(price + policy.contact_cost, rows.sum()).sum()
         totals = {"customers": rows.sum(), "spend": cost[rows].sum(), "value": score[rows].sum()}
         offers.append(PlannedOffer(action=action.id, **totals))
 
     arms, offered = np.bincount(drawn.arms, minlength=len(ARMS)), choices > 0
     expected = detectable = None
+    worth = np.broadcast_to(policy.customer_value.of(customers), len(table))[offered]
+    made = table[["action", "evidence", "score"]][offered].assign(
+        worth=worth, gross=(score + cost)[offered]
+    )
+    stakes = stakes_of(pa.Table.from_pandas(made, preserve_index=False))
+    total = worth_of(stakes, playbook, advisor.learned)
     if offered.any():
-        worth = np.broadcast_to(policy.customer_value.of(customers), len(table))[offered]
         expected = np.mean((score + cost)[offered] / np.where(worth == 0, np.inf, worth))
     if offered.any() and arms[CONTROL]:
         rate = table["risk"].to_numpy()[drawn.rows].mean()
         detectable = _DETECTABLE * np.sqrt(
             rate * (1 - rate) * (1 / offered.sum() + 1 / arms[CONTROL])
         )
-    bound = problem.bound(drawn.prices)
+    bound = problem.bound(prices_of(problem))
     return PlanSummary.model_validate(
         {
             **table[["campaign", "seed"]].iloc[0],
@@ -104,7 +114,9 @@ def summarise_plan(
             "spend": cost.sum(),
             "worst_case_spend": worst,
             "value": score.sum(),
-            "value_by_evidence": table.groupby("evidence")["score"].sum().to_dict(),
+            "value_by_evidence": total.by_evidence,
+            "worth": total,
+            "budget": round(budget, 2) if np.isfinite(budget := problem.limits[BUDGET]) else None,
             "upper_bound": bound,
             "gap": max(1 - score.sum() / bound, 0) if bound > 1e-6 else 0,
             "expected_effect": expected,
@@ -118,7 +130,7 @@ def summarise_plan(
 
 def riskiest_first(problem: Problem, risk: Floats, choices: Choices) -> Choices:
     """Work down from the highest risk with these offers, until a limit is reached."""
-    taken = problem.admit(priority(risk, choices), choices, choices, pick(problem.cost, choices))
+    taken = problem.admit(priority(risk, choices), choices)
     return only(choices, taken)
 
 

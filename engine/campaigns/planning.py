@@ -13,10 +13,13 @@ import pandas as pd
 from ...catalog import NO_ACTION, CarreError, NetValue, Playbook
 from ...catalog.playbook import ROW_NUMBER
 from ..advisor import Advisor
-from ..deciding import EVIDENCE_KINDS, labels_at
-from ..tables import Directory, code_frame
-from .assignment import ARMS, CONTROL, Assignment
+from ..deciding import EVIDENCE_KINDS, Simulation, labels_at
+from ..risk import Floats
+from ..tables import Book, Directory, code_frame, select
+from .assignment import ARMS, CONTROL, Assignment, fixed_shares
 from .audience import audience_of
+from .hedging import DRAWS, Doubt, hedged
+from .keeping import earlier_effects, kept_for_later
 from .outlook import BudgetPoint, PlanSummary, budget_curve, summarise_plan
 from .problem import Problem, pick
 from .results import campaign_name
@@ -30,6 +33,8 @@ MOST_CAPS = 30
 
 # Kept back from the budget, so that no order of adding the costs up can come out above it.
 _ROUNDING = 1e-10
+_HOLDOUT = 0.1
+_BLOCK_ROWS = 50_000
 
 
 @dataclass(frozen=True)
@@ -56,8 +61,8 @@ def plan_campaign(
     caps: Mapping[str, int] | None = None,
     do_not_contact: Collection[str] = (),
     ledger: "Ledger | None" = None,
-    holdout: float = 0.1,
-    explore: float = 0.05,
+    holdout: float | None = None,
+    explore: float | None = None,
     seed: int | None = None,
 ) -> Plan:
     """Choose at most one offer a customer, for the greatest expected net value within limits.
@@ -70,12 +75,14 @@ def plan_campaign(
         caps: The most offers of some actions, by id.
         do_not_contact: Ids to leave out, besides the ledger's list.
         ledger: Its recent outcomes and running campaigns are respected. Nothing is written.
-        holdout: The share of the chosen customers who get no offer, as a control group.
-        explore: The share who get another offer that is open to them.
+        holdout: The share of the chosen customers who get no offer, as a control group. By
+            default it is at least 0.04, and up to 0.4 in a small campaign.
+        explore: A fixed share who get another offer, while the rest follow the advisor's figures.
+            By default the plan hedges across what is not known, and explores where that pays.
         seed: Settles the draw. By default it is new, so that each campaign holds out others.
     """
     playbook = advisor.playbook
-    _check(playbook, len(frame), budget, holdout, explore)
+    _check(playbook, len(frame), budget, holdout or 0, explore or 0)
     if isinstance(do_not_contact, str | pd.DataFrame):
         raise CarreError("Give do_not_contact as a list of ids, or as one column of a table.")
     limits, capped = _limits(playbook, budget, contacts, caps or {})
@@ -90,7 +97,13 @@ def plan_campaign(
     score[:, 1:] = np.where(is_open, outcomes.score, -np.inf).T
     cost[:, 1:] = np.where(is_open, outcomes.cost, 0).T
     problem = Problem(score, cost, limits, capped)
-    drawn = Assignment.draw(problem, holdout, explore, seed)
+    if explore is None:
+        design = hedged(problem, _doubt(advisor, book, outcomes, score), holdout)
+    else:
+        design = fixed_shares(
+            problem, min(_HOLDOUT, (1 - explore) / 2) if holdout is None else holdout, explore
+        )
+    drawn = Assignment.draw(problem, design, seed)
 
     def by_row(values: Any, otherwise: float) -> Any:
         filled = np.full(book.size, otherwise)
@@ -102,9 +115,10 @@ def plan_campaign(
     audience.leave_out(np.count_nonzero(is_open, axis=0) == 0, "no offer is open")
     audience.leave_out(score.argmax(axis=1) == 0, "no offer is expected to earn back its cost")
     audience.leave_out(arms < 0, "others earn more within the limits")
-    chances, whose = drawn.chances(ids)
+    chances, whose = drawn.in_json(ids)
     actions = labels_at([NO_ACTION, *ids], choices)
-    name = campaign_name(directory.ids.iloc[drawn.rows], pd.Series(actions[drawn.rows]), seed)
+    sets = pd.Series(pd.Categorical.from_codes(whose, pd.Index(chances, dtype="str")))
+    name = campaign_name(directory.ids.iloc[drawn.rows], pd.Series(actions[drawn.rows]), seed, sets)
     evidence = np.where(choices > 0, pick(outcomes.evidence.T, choices - 1), -1)
     columns = {
         playbook.id: directory.ids.array,
@@ -121,9 +135,40 @@ def plan_campaign(
         "seed": seed,
         "business": labels_at([playbook.business], np.zeros(book.size, np.int8)),
     }
+    columns |= kept_for_later(playbook, book.customers, drawn)
     table = pd.DataFrame(columns, index=frame.index, copy=False)
-    summary = summarise_plan(table, playbook, book.customers, problem, drawn, audience.strangers)
+    summary = summarise_plan(table, advisor, book.customers, problem, drawn, audience.strangers)
     return Plan(table, summary, problem)
+
+
+def _doubt(advisor: Advisor, book: Book, outcomes: Simulation, score: Floats) -> Doubt:
+    """Say what is believed of every offer for everyone, also beyond where it was measured."""
+    playbook, learned, customers = advisor.playbook, advisor.learned, book.customers
+    beliefs = learned.beliefs(playbook, [action.id for action in playbook.actions])
+    worth = np.nan_to_num(
+        np.broadcast_to(require_money(playbook).customer_value.of(customers), book.size)
+    )
+    earlier = shown = outcomes.effects(advisor.simulator.acceptance)
+    mean = score
+    if learned.pooled:
+        earlier, respond = (
+            earlier_effects(advisor, book)[1],
+            beliefs.response.compile(playbook.inputs),
+        )
+        blocks = (slice(at, at + _BLOCK_ROWS) for at in range(0, book.size, _BLOCK_ROWS))
+        believed = np.vstack([respond(select(customers, x), earlier.T[x]) for x in blocks])
+        mean = score + _padded(
+            (believed.clip(max=outcomes.risk[:, None]) - shown.T) * worth[:, None]
+        )
+    mean = mean - _padded(beliefs.caution * earlier.T * worth[:, None])
+    shifts, scales = map(
+        _padded, beliefs.deviations(DRAWS, np.random.default_rng(len(learned.campaigns)))
+    )
+    return Doubt(mean, worth, _padded(earlier.T * worth[:, None]), shifts, scales)
+
+
+def _padded(by_action: Floats) -> Floats:
+    return np.column_stack([np.zeros(len(by_action)), by_action])
 
 
 def require_money(playbook: Playbook) -> NetValue:

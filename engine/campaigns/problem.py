@@ -54,17 +54,19 @@ class Problem:
         return float(pick(surplus, surplus.argmax(axis=1)).sum() + allowance)
 
     def admit(
-        self, order: NDArray[np.intp], choices: Choices, needs: Choices, dearest: Floats
+        self, order: NDArray[np.intp], choices: Choices, possible: NDArray[np.bool_] | None = None
     ) -> NDArray[np.intp]:
         """Take customers in `order` for as long as there is room, and give those taken.
 
         Whether there is room for one depends only on the `choices` of those before, and on the
-        option that they may need and the most that they may cost. So when choices are drawn at
-        random, being taken says nothing about one's own draw.
+        options that were `possible` for them, by default only their choice. So when choices are
+        drawn at random, being taken says nothing about one's own draw.
         """
+        may_get = np.eye(self.cost.shape[1], dtype=bool)[choices] if possible is None else possible
+        dearest = self.cost.max(axis=1, where=may_get, initial=0)
         for option, cap in zip(self.capped, self.limits[CONTACTS + 1 :], strict=True):
             has_room = _before(choices[order] == option) + 1 <= cap
-            order = order[has_room | (needs[order] != option)]
+            order = order[has_room | ~may_get[order, option]]
         costs, contacts = pick(self.cost, choices)[order], choices[order] > 0
         (budget, most), dearest = self.limits[[BUDGET, CONTACTS]], dearest[order]
         fits = np.logical_and.accumulate(

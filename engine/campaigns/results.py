@@ -12,9 +12,10 @@ from numpy.typing import NDArray
 from ...catalog import NO_ACTION, CarreError, Number, Playbook
 from ...catalog.errors import quote
 from ..advisor import Advisor
-from ..effects import MOST_ARMS, Experiment
+from ..effects import CONTROL, MOST_ARMS, Experiment
 from ..risk import Floats
 from ..tables import (
+    Customers,
     Directory,
     as_ids,
     as_text,
@@ -22,14 +23,17 @@ from ..tables import (
     code_frame,
     code_target,
     find_header,
+    hash_texts,
     named_column,
     read_table,
     restored,
 )
+from .keeping import inputs_in
 
 _COLUMNS = ("action", "cost", "score", "risk", "arm", "left_out", "chances", "campaign", "seed")
 _DAMAGED = "The plan's chances are damaged. Use the file as it was written."
 _MOST_MISSING = 0.02
+_WHOLE = 0.8
 
 
 def is_plan(table: pd.DataFrame) -> bool:
@@ -37,9 +41,17 @@ def is_plan(table: pd.DataFrame) -> bool:
     return all(find_header(table.columns, name) is not None for name in _COLUMNS)
 
 
-def campaign_name(ids: pd.Series, actions: pd.Series, seed: object) -> str:
+def campaign_name(ids: pd.Series, actions: pd.Series, seed: object, chances: pd.Series) -> str:
     """Name a campaign after its draw, in any row order, so that a plan shows if it was changed."""
-    lines = (ids.reset_index(drop=True) + " " + actions.reset_index(drop=True)).sort_values()
+    mixed = hash_texts(ids)
+    for texts in (actions, chances):
+        codes, distinct = texts.factorize(use_na_sentinel=False)
+        mixed = pd.util.hash_array(mixed ^ hash_texts(distinct.astype("str"))[codes])
+    return "c-" + sha256(f"{as_text(seed)} {mixed.sum()}".encode()).hexdigest()[:8]
+
+
+def _name_in_format_1(ids: pd.Series, actions: pd.Series, seed: object) -> str:
+    lines = (ids + " " + actions).sort_values()
     return "c-" + sha256("\n".join([as_text(seed), *lines.fillna("")]).encode()).hexdigest()[:8]
 
 
@@ -57,11 +69,13 @@ def read_plan(table: pd.DataFrame) -> pd.DataFrame:
         plan[name] = code_column(Number(name=name, type="number"), plan[name]).values
     ids = table.iloc[:, [*table].index(find_header(table.columns, "action")) - 1]
     plan = plan.assign(id=restored(as_ids(ids))).reset_index(drop=True)
-    header = find_header(table.columns, "business")
-    plan["business"] = None if header is None else restored(as_ids(table[header])).array
+    for name in ("business", "terms", "days"):
+        header = find_header(table.columns, name)
+        plan[name] = None if header is None else restored(as_ids(table[header])).array
     drawn = plan[plan["arm"].notna()]
-    name = campaign_name(drawn["id"], drawn["action"].astype("str"), plan["seed"].iloc[0])
-    if (plan["campaign"] != name).any():
+    draw = drawn["id"], drawn["action"].astype("str"), plan["seed"].iloc[0]
+    is_named = (plan["campaign"] == campaign_name(*draw, drawn["chances"])).all()
+    if not is_named and (plan["campaign"] != _name_in_format_1(*draw)).any():
         raise CarreError(
             "The plan has been changed since it was drawn: rows are gone, offers were edited, or "
             "ids have lost digits in a spreadsheet. Use the file as it was written, or plan again."
@@ -79,12 +93,14 @@ def join_plan(
 
     Args:
         table: The plan.
-        advisor: The one that it was planned with, or one learned from that.
+        advisor: Any advisor of the business.
         outcomes: A later table with the id and the target, in which leavers still have a row.
-        customers: The table that was planned from. `outcomes` will do if its inputs are the same.
+        customers: For a plan of format 1, which carries no inputs: the table that it was planned
+            from. `outcomes` will do if its inputs are the same.
     """
     playbook, plan = advisor.playbook, read_plan(table)
-    plan = plan[plan["arm"].notna()].reset_index(drop=True)
+    is_member = plan["arm"].notna().to_numpy()
+    plan, coded = plan[is_member].reset_index(drop=True), inputs_in(table[is_member], playbook)
     if not (plan["action"] == NO_ACTION).any():
         raise CarreError("The plan held nobody out, so its effect cannot be measured.")
     stayed, is_known = _outcomes(plan["id"], outcomes, playbook)
@@ -92,8 +108,30 @@ def join_plan(
         raise CarreError(
             "Nobody in the campaign has left. Give outcomes from after it, not from before."
         )
-    before = outcomes if customers is None else customers
-    before = before.iloc[Directory(before, playbook).positions(plan["id"])]
+    if coded is None:
+        coded = _inputs_from(outcomes if customers is None else customers, plan, is_known, advisor)
+    arms, got, chances = _code_draw(plan)
+    received, risk = chances[np.arange(len(got)), got], plan["risk"].to_numpy()
+    features, dropped = [*playbook.inputs.values()], int((~is_known).sum())
+    experiment = Experiment(arms, got, stayed, chances, received, features, coded, dropped, risk)
+    return experiment.select(is_known), plan[is_known]
+
+
+def share_of_the_period(experiment: Experiment) -> float:
+    """Tell how much of the leaving that the risks expected has happened, by the control group."""
+    assert experiment.risk is not None
+    is_control = experiment.got == CONTROL
+    left, expected = np.sum(~experiment.good[is_control]), experiment.risk[is_control].sum()
+    # A model may be a fifth too high, and a small control group may be lucky.
+    is_whole = left + 2 * np.sqrt(expected) >= _WHOLE * expected
+    return 1.0 if is_whole else float(left / expected)
+
+
+def _inputs_from(
+    table: pd.DataFrame, plan: pd.DataFrame, is_known: NDArray[np.bool_], advisor: Advisor
+) -> Customers:
+    playbook = advisor.playbook
+    before = table.iloc[Directory(table, playbook).positions(plan["id"])]
     has_inputs = all(find_header(before.columns, name) is not None for name in playbook.inputs)
     # An accepted offer changes a row, so later values would leak the arm into the features.
     if not has_inputs or not np.allclose(
@@ -103,11 +141,7 @@ def join_plan(
             "The plan's risks do not follow from these rows. Give the advisor that it was planned "
             "with and, as the customers, the table that it was planned from."
         )
-    arms, got, chances = _code_draw(plan)
-    received, coded = chances[np.arange(len(got)), got], code_frame(before, playbook).customers
-    features, dropped = [*playbook.inputs.values()], int((~is_known).sum())
-    experiment = Experiment(arms, got, stayed, chances, received, features, coded, dropped)
-    return experiment.select(is_known), plan[is_known]
+    return code_frame(before, playbook).customers
 
 
 def _code_draw(plan: pd.DataFrame) -> tuple[list[Any], NDArray[np.intp], Floats]:

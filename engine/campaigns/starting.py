@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 def start_campaign(
     table: pd.DataFrame, ledger: "Ledger", ends: datetime, *, staff: str
 ) -> "Campaign":
-    """Record a plan's assignments and the opt-outs that it was planned with: all or none."""
+    """Record a plan, its assignments and the opt-outs that it was planned with: all or none."""
     from ..ledger import PATIENTLY, Campaign
 
     plan, now = read_plan(table), datetime.now(UTC)
@@ -54,6 +54,7 @@ def start_campaign(
                 "Plan again with this ledger, or stop that campaign."
             )
         ledger.campaigns.add(campaign, assigned[["customer_id", "arm", "action", "score"]])
+        ledger.campaigns.keep_plan(name, table[is_drawn])
         listed = plan["id"][(plan["left_out"] == DO_NOT_CONTACT) & ~is_barred]
         ledger.add(listed.dropna(), "opted_out", business=business, staff=staff)
     return campaign

@@ -24,26 +24,32 @@ from .figures import (
     word_route,
     word_what_if,
 )
+from .learned import FEWEST_MEASURED, Learned, can_carry_over, modelled_in
 from .lines import Line
 from .measurement import Measurement, Support
 from .prescription import ModelReason, Offer, Placement, Prescription
+from .rates import NO_CONCERN, Rates
 from .reasons import Reasoning
 from .restrictions import FREE, HELD_BACK, HeldBack, Restrictions
 from .retrieval import ActionIndex
-from .simulation import EVIDENCE_KINDS, MEASURED, Evidence, Simulation, Simulator
+from .simulation import EVIDENCE_KINDS, MEASURED, Caller, Evidence, Simulation, Simulator
 from .stages import Candidates, Stages
 from .what_if import WhatIf, what_if
+from .worth import Worth, if_made, stakes_of, worth_of
 
 __all__ = [
     "EVIDENCE",
     "EVIDENCE_KINDS",
+    "FEWEST_MEASURED",
     "FREE",
     "HELD_BACK",
     "ILLUSTRATIVE",
     "MEASURED",
+    "NO_CONCERN",
     "NO_OFFER",
     "ROUTE_CAVEAT",
     "ActionIndex",
+    "Caller",
     "Candidates",
     "Chosen",
     "Decision",
@@ -51,6 +57,7 @@ __all__ = [
     "Driver",
     "Evidence",
     "HeldBack",
+    "Learned",
     "Line",
     "Measurement",
     "ModelReason",
@@ -58,6 +65,7 @@ __all__ = [
     "Placement",
     "Prescription",
     "Progress",
+    "Rates",
     "Reasoning",
     "Restrictions",
     "Simulation",
@@ -65,19 +73,25 @@ __all__ = [
     "Stages",
     "Support",
     "WhatIf",
+    "Worth",
+    "can_carry_over",
     "choose_for_book",
     "diagnose",
     "embed",
+    "if_made",
     "labels_at",
+    "modelled_in",
     "problems_of",
     "read_concern",
     "risk_of_book",
     "simulate_book",
     "simulation_of_book",
+    "stakes_of",
     "what_if",
     "word_effect",
     "word_offer",
     "word_risk",
     "word_route",
     "word_what_if",
+    "worth_of",
 ]

@@ -1,15 +1,15 @@
-"""What one campaign taught an advisor, and whom that holds for."""
+"""What campaigns have taught an advisor, and whom that holds for."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from typing import Annotated, Self
 
 import numpy as np
 from pydantic import ConfigDict, Field
 
-from ...catalog import Category, Playbook
+from ...catalog import CarreError, Category, Condition, Playbook
 from ...catalog.columns import Values
-from ..effects import Response
+from ..effects import Pool, Response
 from ..risk import Floats
 from ..tables import Customers, Mask
 
@@ -58,10 +58,36 @@ class Support:
             known = np.unique(values[playbook.inputs[name].known(values)]).tolist()
             return known if isinstance(playbook.inputs[name], Category) else known[:1] + known[-1:]
 
-        values = {name: extent(name, each) for name, each in customers.items()}
+        values = {name: extent(name, customers[name]) for name in playbook.inputs}
         return cls(
             values, (views.min(axis=1) - _SLACK).tolist(), (views.max(axis=1) + _SLACK).tolist()
         )
+
+    def joined(self, other: "Support", playbook: Playbook) -> "Support":
+        """Give the box around two boxes."""
+        values = {}
+        for name in (each for each in self.values if each in other.values):
+            both = sorted({*self.values[name], *other.values[name]})
+            values[name] = (
+                both if isinstance(playbook.inputs[name], Category) else both[:1] + both[-1:]
+            )
+        lowest, highest = (
+            np.minimum(self.lowest, other.lowest),
+            np.maximum(self.highest, other.highest),
+        )
+        return Support(values, lowest.tolist(), highest.tolist())
+
+    def recoded(self, old: Playbook, new: Playbook) -> "Support":
+        """Give the same box in another playbook's columns and levels."""
+        values = {}
+        for name, held in self.values.items():
+            was, now = old.inputs[name], new.inputs.get(name)
+            if isinstance(was, Category) and isinstance(now, Category):
+                codes = (now.find(was.decode(each)) for each in held)
+                values[name] = sorted(float(each) for each in codes if each is not None)
+            elif type(was) is type(now):
+                values[name] = held
+        return replace(self, values=values)
 
     def compile(self, playbook: Playbook) -> Callable[[Customers, Floats], Mask]:
         """Give the function that tells who is inside. A blank is outside no box."""
@@ -98,10 +124,29 @@ class Measurement:
     """Each effect's posterior standard deviation, as a share of its first prior's."""
     price: float
     """About what the campaign's last unit of budget earned."""
+    pool: Annotated[Pool | None, Field(exclude_if=lambda pool: not pool)] = None
+    """The evidence that `response` follows from. Format 1 kept none."""
+
+    def only(self, kept: Sequence[int], playbook: Playbook) -> Self:
+        """Keep some of the actions, and only the columns and levels that a playbook has."""
+        rows = [
+            0,
+            *(at + 1 for at, x in enumerate(self.response.groups) if is_declared(x, playbook)),
+        ]
+        tables = (each[np.ix_(rows, kept)] for each in (self.response.shifts, self.response.scales))
+        return replace(
+            self,
+            actions=[self.actions[at] for at in kept],
+            response=Response([self.response.groups[at - 1] for at in rows[1:]], *tables),
+            reaches=[self.reaches[at] for at in kept],
+            relative_sd=[self.relative_sd[at] for at in kept],
+        )
 
     def compile(self, playbook: Playbook) -> Callable[[Customers, Prospects, Floats], Mask]:
         """Give the function that updates effects per offer in place, and tells which it updated."""
         positions = [*map(playbook.position, self.actions)]
+        if not positions:
+            return lambda _customers, _prospects, effects: np.zeros(effects.shape, bool)
         respond, reaches = (
             self.response.compile(playbook.inputs),
             [r.compile(playbook) for r in self.reaches],
@@ -121,3 +166,12 @@ class Measurement:
             return covered
 
         return update
+
+
+def is_declared(group: Condition, playbook: Playbook) -> bool:
+    """Tell whether a playbook has the column and the level that a group is known by."""
+    try:
+        group.compile(playbook.column(group.column))
+    except CarreError:
+        return False
+    return True

@@ -8,11 +8,12 @@ from typing import Any, Literal, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from ...catalog import AllOf, NetValue, Playbook, RiskDrop
-from ...catalog.actions import Price
+from ...catalog import Action, AllOf, NetValue, Playbook, RiskDrop
 from ..risk import Floats, RiskModel
 from ..tables import Customers
+from .combining import drop_together
 from .measurement import Measurement, Prospects
+from .rates import Rates
 
 Evidence = Literal["assumed", "modelled", "measured"]
 EVIDENCE_KINDS: tuple[Evidence, ...] = get_args(Evidence)
@@ -30,34 +31,54 @@ class Simulation(Prospects):
     worthwhile: NDArray[np.bool_]
     """Where the policy would make the offer, given that the customer is eligible."""
 
-    def effects(self, playbook: Playbook) -> Floats:
+    def effects(self, acceptance: Floats) -> Floats:
         """Give the fall in risk for each offer made, whether or not it is accepted."""
-        return self.risk_drop * np.where(self.evidence == MEASURED, 1, _acceptance(playbook))
+        return self.risk_drop * np.where(self.evidence == MEASURED, 1, acceptance)
+
+
+@dataclass(frozen=True)
+class Caller:
+    """Someone who has given a concern, or has asked to leave."""
+
+    concern: str | None
+    least_risk: float
 
 
 class Simulator:
-    """A playbook's actions, made ready to run against a model and what campaigns have measured."""
+    """A playbook's actions, made ready to run against a model and what has been learned."""
 
     def __init__(
-        self, playbook: Playbook, model: RiskModel, measurements: Sequence[Measurement] = ()
+        self,
+        playbook: Playbook,
+        model: RiskModel,
+        measurements: Sequence[Measurement] = (),
+        rates: Rates | None = None,
     ) -> None:
         self._playbook, self._model, actions = playbook, model, playbook.actions
+        self._rates = rates or Rates()
         # Variants mostly share their conditions and their kind of price, which are then run once.
         by_conditions = _alike(action.eligible for action in actions)
         self._eligible = [(rows, AllOf(each, playbook)) for each, rows in by_conditions.items()]
-        prices = [action.price or Price(amount=0) for action in actions]
-        self._prices = _alike((price.column, price.recurring) for price in prices)
-        self._factors = np.array([[price.factor] for price in prices])
+        self._prices = _price_factors(playbook)
         self._changes = [
             {change.column: change.compile(playbook.column(change.column)) for change in changes}
             for changes in (action.changes for action in actions)
         ]
-        self._modelled = [at for at, action in enumerate(actions) if action.assumed_effect is None]
-        self._assumed = np.array([[action.assumed_effect or 0] for action in actions], np.float64)
-        self._evidence = np.full((len(actions), 1), ASSUMED, np.int8)
-        self._evidence[self._modelled] = MODELLED
+        self._assumed = [_assumed_shares(playbook, action) for action in actions]
+        self._modelled = {
+            at: [x.column for part in parts for x in part.changes]
+            for at, action in enumerate(actions)
+            if (parts := [x for x in playbook.parts(action) if x.assumed_effect is None])
+        }
+        self._shares = np.array([[shares[0] if shares else 0] for shares in self._assumed], float)
+        self._worked_out = sorted(
+            {*self._modelled, *(at for at, x in enumerate(actions) if x.combines)}
+        )
+        kinds = [[ASSUMED if shares else MODELLED] for shares in self._assumed]
+        self._evidence = np.array(kinds, np.int8)
         self._updates = [measurement.compile(playbook) for measurement in measurements]
-        self._acceptance = _acceptance(playbook)
+        self._guessed = _column(action.acceptance for action in actions)
+        self.acceptance = _column(map(self._rates.acceptance, actions))
 
     def changed(self, position: int, customers: Customers) -> Customers:
         """Give the columns that an action touches, as they would be once it is accepted."""
@@ -65,88 +86,118 @@ class Simulator:
 
     def __call__(self, customers: Customers) -> Simulation:
         """Simulate every action."""
-        scenarios = [self.changed(position, customers) for position in self._modelled]
+        scenarios = [
+            {name: self._changes[at][name](customers[name]) for name in names}
+            for at, names in self._modelled.items()
+        ]
         risk, after = self._model.risk_under(customers, scenarios)
-        drop = risk * self._assumed
-        for at, lowered in zip(self._modelled, after, strict=True):
-            drop[at] = risk - lowered
+        drop, lowered = risk * self._shares, dict(zip(self._modelled, after, strict=True))
+        for at in self._worked_out:
+            shares = self._assumed[at]
+            drop[at] = (
+                drop_together(risk, lowered.get(at, risk), shares) if shares else risk - lowered[at]
+            )
         eligible = np.empty(drop.shape, bool)
         for rows, test in self._eligible:
             eligible[rows] = test(customers)
         evidence = np.broadcast_to(self._evidence, drop.shape)
         if not self._updates:
-            return self._priced(customers, risk, eligible, drop, evidence)
+            return self._priced(customers, risk, eligible, drop, evidence, self.acceptance)
 
-        effects = drop * self._acceptance
-        cost, score = self.net_value(customers, risk, effects)
+        # What a campaign measured already holds who accepted, so it builds on the guess.
+        effects = drop * self._guessed
         for update in self._updates:
+            cost, score = self.net_value(customers, risk, effects, self._guessed)
             measured = update(customers, Prospects(risk, eligible, cost, score), effects)
-            drop, evidence = (
-                np.where(measured, effects, drop),
-                np.where(measured, MEASURED, evidence),
-            )
-            cost, score = self.net_value(customers, risk, effects)
+            drop = np.where(measured, effects, drop)
+            evidence = np.where(measured, MEASURED, evidence)
+        effects = np.where(evidence == MEASURED, drop, drop * self.acceptance)
+        cost, score = self.net_value(customers, risk, effects)
         return Simulation(risk, eligible, cost, score, drop, evidence, score > 0)
 
-    def at_least(self, least: float, customers: Customers, usual: Simulation) -> Simulation:
-        """Simulate again for customers whose risk is assumed to be `least` or more.
+    def for_a_caller(self, caller: Caller, customers: Customers, usual: Simulation) -> Simulation:
+        """Simulate again with callers' own acceptance, and a risk of `least_risk` or more.
 
         An assumed effect keeps its share of the risk, and any other keeps its odds ratio. What a
         campaign measured was not measured on such callers, so it becomes an assumption.
         """
+        if not self._rates.inbound and (usual.risk >= caller.least_risk).all():
+            return usual
         was, is_measured = usual.risk.clip(1e-9, 1 - 1e-9), usual.evidence == MEASURED
-        risk, if_accepted = np.maximum(was, least), usual.risk_drop
+        risk, if_accepted = np.maximum(was, caller.least_risk), usual.risk_drop
         if is_measured.any():
-            if_accepted = if_accepted / np.where(is_measured, self._acceptance.clip(min=1e-9), 1)
+            if_accepted = if_accepted / np.where(is_measured, self.acceptance.clip(min=1e-9), 1)
         after = (was - if_accepted).clip(1e-9, 1 - 1e-9)
         odds = _odds(risk) * _odds(after) / _odds(was)
         drop = np.where(
             usual.evidence == ASSUMED, risk * if_accepted / was, risk - odds / (1 + odds)
         )
         drop[if_accepted == 0] = 0
-        return self._priced(
-            customers, risk, usual.eligible, drop, np.where(is_measured, ASSUMED, usual.evidence)
+        rates, evidence = self._rates, np.where(is_measured, ASSUMED, usual.evidence)
+        accepting = _column(
+            rates.acceptance_on_a_call(x, caller.concern) for x in self._playbook.actions
         )
+        return self._priced(customers, risk, usual.eligible, drop, evidence, accepting)
 
     def _priced(
-        self, customers: Customers, risk: Floats, eligible: Any, drop: Floats, evidence: Any
+        self,
+        customers: Customers,
+        risk: Floats,
+        eligible: Any,
+        drop: Floats,
+        evidence: Any,
+        acceptance: Floats,
     ) -> Simulation:
         policy = self._playbook.policy
         if isinstance(policy, RiskDrop):
             cost, score = self._penalised_drop(policy, drop)
             worthwhile = (drop > 0) & (risk >= policy.threshold)
             return Simulation(risk, eligible, cost, score, drop, evidence, worthwhile)
-        cost, score = self.net_value(customers, risk, drop * self._acceptance)
+        cost, score = self.net_value(customers, risk, drop * acceptance, acceptance)
         return Simulation(risk, eligible, cost, score, drop, evidence, score > 0)
 
     def net_value(
-        self, customers: Customers, risk: Floats, effects: Floats
+        self, customers: Customers, risk: Floats, effects: Floats, acceptance: Floats | None = None
     ) -> tuple[Floats, Floats]:
         """Give the expected spend and net value of offers that have these `effects`."""
-        policy, cost = self._playbook.policy, np.empty_like(effects)
+        policy = self._playbook.policy
         assert isinstance(policy, NetValue)
-        for (column, is_recurring), rows in self._prices.items():
-            paid = acceptance = self._acceptance[rows]
+        acceptance = self.acceptance if acceptance is None else acceptance
+        cost = np.full_like(effects, policy.contact_cost)
+        for (column, is_recurring), (rows, factors) in self._prices.items():
+            paid = accepted = acceptance[rows]
             if is_recurring:
-                paid = (acceptance * (1 - risk) + effects[rows]).clip(0, acceptance)
-            price = self._factors[rows] * (customers[column] if column else 1)
-            cost[rows] = price * paid + policy.contact_cost
+                paid = (accepted * (1 - risk) + effects[rows]).clip(0, accepted)
+            cost[rows] += factors * (customers[column] if column else 1) * paid
         score = effects * policy.customer_value.of(customers)
         score -= cost
         return cost, score
 
     def _penalised_drop(self, policy: RiskDrop, drop: Floats) -> tuple[Floats, Floats]:
-        costs = np.array([[action.cost] for action in self._playbook.actions], np.float64)
+        costs = _column(action.cost for action in self._playbook.actions)
         penalties = np.nan_to_num(policy.cost_penalty * costs / costs.max())
         return np.broadcast_to(costs, drop.shape), drop - penalties
+
+
+def _assumed_shares(playbook: Playbook, action: Action) -> list[float]:
+    return [x.assumed_effect for x in playbook.parts(action) if x.assumed_effect is not None]
+
+
+def _price_factors(playbook: Playbook) -> dict[Any, tuple[NDArray[np.intp], Floats]]:
+    """Give, for each kind of price, the actions that have it and what it comes to for each."""
+    factors: dict[Any, dict[int, float]] = defaultdict(lambda: defaultdict(float))
+    for position, action in enumerate(playbook.actions):
+        for price in playbook.prices(action):
+            factors[price.column, price.recurring][position] += price.factor
+    return {kind: (np.array([*x]), _column(x.values())) for kind, x in factors.items()}
 
 
 def _odds(chance: Floats) -> Floats:
     return chance / (1 - chance)
 
 
-def _acceptance(playbook: Playbook) -> Floats:
-    return np.array([[action.acceptance] for action in playbook.actions], np.float64)
+def _column(values: Iterable[float | None]) -> Floats:
+    return np.array([*values], np.float64)[:, None]
 
 
 def _alike(keys: Iterable[Any]) -> dict[Any, NDArray[np.intp]]:

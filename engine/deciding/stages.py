@@ -13,11 +13,12 @@ from .decision import NO_OFFER, Decision
 from .explanation import Explainer
 from .measurement import Measurement
 from .prescription import Offer, Prescription
+from .rates import Rates
 from .reasons import Reasoning, ReasonRules
 from .restrictions import FREE, HELD_BACK, Restrictions
 from .retrieval import ActionIndex
 from .script import write_script
-from .simulation import EVIDENCE_KINDS, Simulator
+from .simulation import EVIDENCE_KINDS, Caller, Simulator
 
 Candidates = Literal["all"] | int | Collection[str]
 """Every action, a number of them to retrieve, or their ids."""
@@ -27,11 +28,15 @@ class Stages:
     """A playbook and its model, compiled into the steps of a prescription."""
 
     def __init__(
-        self, playbook: Playbook, model: RiskModel, measurements: Sequence[Measurement] = ()
+        self,
+        playbook: Playbook,
+        model: RiskModel,
+        measurements: Sequence[Measurement] = (),
+        rates: Rates | None = None,
     ) -> None:
         self.playbook, self.model = playbook, model
         self.index = ActionIndex(playbook)
-        self.simulator = Simulator(playbook, model, measurements)
+        self.simulator = Simulator(playbook, model, measurements, rates)
         self.rules = ReasonRules(playbook)
         self.explainer = Explainer(playbook)
 
@@ -41,13 +46,15 @@ class Stages:
         candidates: Candidates,
         without: Collection[str] = (),
         restrictions: Restrictions | None = None,
-        least_risk: float = 0,
+        caller: Caller | None = None,
     ) -> Decision:
         """Shortlist, simulate and choose, passing over the actions with the ids in `without`."""
         simulation, actions = self.simulator(customers), len(self.playbook.actions)
-        if least_risk and (simulation.risk < least_risk).any():
-            simulation = self.simulator.at_least(least_risk, customers, simulation)
-        possible = simulation.eligible & ~self._among(without) if without else simulation.eligible
+        if caller:
+            simulation = self.simulator.for_a_caller(caller, customers, simulation)
+        possible = simulation.eligible
+        if without:
+            possible = possible & ~with_bundles(self.playbook, self._among(without))
         if restrictions:
             possible = possible & ~restrictions.closed(actions)
         shortlist = possible
@@ -116,3 +123,11 @@ class Stages:
             script=script,
             held_back=None if held_back == FREE else HELD_BACK[held_back],
         )
+
+
+def with_bundles(playbook: Playbook, closed: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """Close each bundle that has a closed part."""
+    for at, action in enumerate(playbook.actions):
+        if action.combines:
+            closed[at] |= closed[[*map(playbook.position, action.combines)]].any()
+    return closed

@@ -11,6 +11,7 @@ from ...catalog import Action, AllOf, CarreError, Number, Playbook
 from ...catalog.errors import quote
 from ..risk import RiskModel
 from ..tables import Customers, code_cell
+from .combining import drop_together
 from .simulation import EVIDENCE_KINDS, Evidence, Simulator
 
 _RELATIVE = re.compile(r"\s*([-+])\s*(.+?)\s*(%?)\s*")
@@ -69,11 +70,13 @@ def what_if(
     declared = [at for at in matched if kinds[at] != "modelled"]
     left = {name: new[name] for name in new if not any(name in effects[at] for at in declared)}
     risk, [modelled] = model.risk_under(customer, [left])
-    shares = (1 - outcomes.risk_drop.item(at) / (risk.item() or 1) for at in declared)
-    after = min(modelled.item() * math.prod(shares), 1)
+    shares = (outcomes.risk_drop.item(at) / (risk.item() or 1) for at in declared)
+    after = min((risk - drop_together(risk, modelled, shares)).item(), 1)
     asked = [*dict.fromkeys(matched if named is None else [*matched, named])]
     unapproved = [name for name in new if not any(name in effects[at] for at in matched)]
-    assumed = (each for each in playbook.actions if each.assumed_effect is not None)
+    assumed = (
+        each for each in playbook.actions if each.assumed_effect is not None and not each.combines
+    )
     beyond_the_data = {change.column for each in assumed for change in each.changes}
     return WhatIf(
         changes={name: playbook.column(name).decode(value.item()) for name, value in new.items()},

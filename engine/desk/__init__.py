@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from .call_list import Order
 from .desk import CustomerSource, Desk
 from .hosts import CALLERS_LOOP, asking_once
+from .learning import learn_from_ledger
 from .pitch import Pitch
 
 if TYPE_CHECKING:
@@ -42,6 +43,7 @@ __all__ = [
     "Seat",
     "asking_once",
     "concern_lines",
+    "learn_from_ledger",
     "tally_calls",
     "word_entry",
     "word_outcome",

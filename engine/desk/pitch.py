@@ -36,9 +36,10 @@ def pitch(
         first: The offer that staff have chosen, if it is still open.
     """
     best = ranked = advise()
-    if asked_to_leave or playbook.retrieval.candidates != "all":
-        ranked = advise(candidates="all", asked_to_leave=asked_to_leave)
-    chosen = ranked.action if asked_to_leave else best.action
+    said = {"asked_to_leave": asked_to_leave, "concern": concern and concern.id}
+    if any(said.values()) or playbook.retrieval.candidates != "all":
+        ranked = advise(candidates="all", **said)
+    chosen = ranked.action if any(said.values()) else best.action
 
     def place(offer: Offer) -> tuple[bool, ...]:
         action = playbook.action(offer.action)
@@ -50,5 +51,5 @@ def pitch(
         return Pitch(best, ranked)
     spoken = first if any(each.action == first for each in offers) else offers[0].action
     if spoken != ranked.action:
-        ranked = advise(action=spoken, asked_to_leave=asked_to_leave)
+        ranked = advise(action=spoken, **said)
     return Pitch(best, ranked.model_copy(update={"offers": offers}))

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ...catalog import CarreError, Column, Playbook
-from ...catalog.history import EventTable
+from ...catalog.history import SNAPSHOT_DATE, EventTable
 from ...catalog.spelling import fold_name
 from ..history import (
     Log,
@@ -16,13 +16,15 @@ from ..history import (
     days_of,
     derived_columns,
     export_day,
+    features_of,
     has_stopped,
     leavers_kept,
     notes_on,
     open_logs,
 )
-from ..tables import Source, code_column, date_of
-from .hindsight import Lives
+from ..tables import Source, code_column, code_target, date_of
+from .dating import other_starts
+from .hindsight import Lives, is_gone_today
 from .inputs import Inputs, screen
 
 _WINDOWS = ((7, 30, 90), (7, 30, 60), (7, 30), (7, 14), (7,))
@@ -58,6 +60,11 @@ def draft_dated(source: Source, outline: Playbook, frame: pd.DataFrame) -> Dated
         used = {outline.id, outline.target.column, history.start, history.end}
         inputs = screen(frame.take(rows).drop(columns=[*used], errors="ignore"), lives.left, lives)
 
+        inputs.doubts.extend(
+            f"{name} could be the start too. If a stay begins then, pass --start."
+            for name in other_starts(frame, history)
+        )
+
         kept = []
         for log in logs:
             fitted = _fitted(log, stays, as_of, history.horizon)
@@ -65,20 +72,69 @@ def draft_dated(source: Source, outline: Playbook, frame: pd.DataFrame) -> Dated
                 inputs.set_aside[f"the table {log.declared.table}"] = fitted
             else:
                 kept.append(replace(log, declared=fitted))
-        history = history.model_copy(update={"events": tuple(log.declared for log in kept)})
-        derived = derived_columns(history)
-        for own in [x for x in inputs.columns if _is_among(x, derived)]:
-            inputs.columns.remove(own)
-            inputs.set_aside[own.name] = "carre works it out for each date"
-        playbook = outline.replaced(history=history, columns=(*inputs.columns, *derived))
-        snapshots = Snapshots(playbook, frame, stays, kept, as_of)
-        days = days_of(snapshots)
-        days = [day for day in days if (days[-1] - day) % history.horizon < 3]
-        table = pd.concat(snapshots.past(days, [_MOST_ROWS_A_DATE] * len(days)), ignore_index=True)
-    if table.empty:
-        raise CarreError("Nobody was a customer on the dates that can be learned from.")
-    inputs.columns.extend(_distinct(derived, table))
+        snapshots, table = _trial(Snapshots(outline, frame, stays, kept, as_of), inputs)
+        if _set_hindsight_aside(snapshots, table, inputs, kept):
+            snapshots, table = _trial(Snapshots(outline, frame, stays, kept, as_of), inputs)
+    playbook = snapshots.playbook
+    inputs.columns.extend(_distinct(playbook.columns[len(inputs.columns) :], table))
     return Dated(playbook, inputs, table, date_of(as_of), notes_on(snapshots))
+
+
+def _trial(export: Snapshots, inputs: Inputs) -> tuple[Snapshots, pd.DataFrame]:
+    """Make snapshots, a horizon apart, with the inputs so far and all that the logs can give."""
+    assert export.playbook.history
+    events = tuple(log.declared for log in export.logs)
+    history = export.playbook.history.model_copy(update={"events": events})
+    derived = derived_columns(history)
+    for own in [x for x in inputs.columns if _is_among(x, derived)]:
+        inputs.columns.remove(own)
+        inputs.set_aside[own.name] = "carre works it out for each date"
+    playbook = export.playbook.replaced(history=history, columns=(*inputs.columns, *derived))
+    snapshots = replace(export, playbook=playbook)
+    days = days_of(snapshots)
+    days = [day for day in days if (days[-1] - day) % history.horizon < 3]
+    parts = [*snapshots.past(days, [_MOST_ROWS_A_DATE] * len(days))]
+    if not parts:
+        raise CarreError("Nobody was a customer on the dates that can be learned from.")
+    return snapshots, pd.concat(parts, ignore_index=True)
+
+
+def _set_hindsight_aside(
+    snapshots: Snapshots, table: pd.DataFrame, inputs: Inputs, logs: list[Log]
+) -> bool:
+    """Take out each column, of the customers or of a log, that was written in after the event."""
+    then, now = table[table[SNAPSHOT_DATE] == table[SNAPSHOT_DATE].max()], snapshots.current()
+    now, left = (
+        now[~code_target(now, snapshots.playbook)[0]],
+        code_target(then, snapshots.playbook)[0],
+    )
+    late = {
+        x for x in snapshots.playbook.inputs if len(now) and is_gone_today(then[x], left, now[x])
+    }
+    before, why = (
+        len(inputs.set_aside),
+        "it marks past leavers and next to nobody today, so it is written in later",
+    )
+    inputs.set_aside.update({x.name: why for x in inputs.columns if x.name in late})
+    inputs.columns[:] = [each for each in inputs.columns if each.name not in late]
+    for at, log in enumerate(logs):
+        declared = log.declared
+        for name in (*declared.kinds, *declared.amounts):
+            rest = _without(declared, name)
+            only_its = {x.column.name for x in features_of(declared)} - {
+                x.column.name for x in features_of(rest)
+            }
+            if only_its & late:
+                inputs.set_aside[f"{name} of {declared.table}"] = why
+                logs[at] = replace(log, declared=_without(logs[at].declared, name))
+    return len(inputs.set_aside) > before
+
+
+def _without(log: EventTable, column: str) -> EventTable:
+    kinds = {name: levels for name, levels in log.kinds.items() if name != column}
+    return log.model_copy(
+        update={"kinds": kinds, "amounts": tuple(x for x in log.amounts if x != column)}
+    )
 
 
 def _fitted(log: Log, stays: Stays, as_of: int, horizon: int) -> EventTable | str:

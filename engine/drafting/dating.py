@@ -1,6 +1,7 @@
 """Finds what a customer table says of time: a start and an end, or a date for each row."""
 
 from collections.abc import Collection
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -11,11 +12,13 @@ from ...catalog.history import HORIZON, History, Panel
 from ..history import number_people
 from ..tables import Days, as_ids, code_column, code_leaving_dates, read_days, settle_ends
 from .lexicon import DATE
+from .outcome import find_target
 from .screening import is_protected
 from .survey import Survey
 
 _MOSTLY = 0.8
 _GLANCE = 300
+_MOST_STATUSES = 8
 # A date that nearly everyone left soon after is of their last visit or the like.
 _SOON, _FEWEST_LASTING = 60, 0.4
 
@@ -37,6 +40,28 @@ def has_left(frame: pd.DataFrame, target: Target) -> np.ndarray:
     return target.has_left(coded.values)
 
 
+def fuller_status(frame: pd.DataFrame, target: Target) -> Target | None:
+    """Find a status that agrees with the end dates, and knows of leavers who have none."""
+    if not target.dated:
+        return None
+    has_date = has_left(frame, target)
+    for name, cells in frame.items():
+        if name != target.column and cells.nunique() <= _MOST_STATUSES:
+            with suppress(CarreError):
+                says = has_left(frame, status := find_target(str(name), cells, ()))
+                if says[has_date].mean() > 0.9 and 0 < says[~has_date].mean() < _MOSTLY:
+                    return status
+    return None
+
+
+def other_starts(frame: pd.DataFrame, history: History) -> list[str]:
+    """List the other columns that nearly everyone has a date in, before their end."""
+    dates, cells = _date_columns(frame, skipped={history.start, history.end}), frame[history.end]
+    ends = settle_ends(cells, read_days(cells, in_any_order=True))
+    people = np.arange(len(frame))
+    return [x for x, days in dates.items() if _start_among({x: days}, history.end, ends, people)]
+
+
 def find_time(
     frame: pd.DataFrame, target: Target, person: str | None, horizon: int | None
 ) -> tuple[History | None, Panel | None]:
@@ -47,7 +72,7 @@ def find_time(
     end = target.column if target.dated else _end_among(dates, has_left(frame, target), frame)
     start = end and _start_among(dates, end, settle_ends(frame[end], dates[end]), people)
     is_each_rows = {
-        name: pd.DataFrame({"who": people, "when": days}).duplicated().mean() < 0.1
+        name: bool(pd.DataFrame({"who": people, "when": days}).duplicated().mean() < 0.1)
         for name, days in dates.items()
         if name != end and not np.isnan(days).any()
     }

@@ -6,6 +6,7 @@ that was fixed at sign-up cannot do, and none reads a header.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -60,6 +61,30 @@ def found_in_hindsight(surveys: Sequence[Survey], lives: Lives) -> dict[str, str
         if is_close and abs(by_age) < abs(by_stay) / 2:
             found[str(rest.columns[moved])] = _GROWS
     return found
+
+
+def is_gone_today(then: pd.Series, left: NDArray[np.bool_], now: pd.Series) -> bool:
+    """Tell whether values that marked the last snapshot's leavers are next to absent today.
+
+    A value that foretells leaving is as common among today's customers as it was then. One that
+    was written in afterwards, such as an invoice's write-off, is not there yet.
+    """
+    if then.dtype.kind in "if":
+        cuts = np.unique(then[left].quantile([0.1, 0.25, 0.5, 0.75, 0.9], "nearest").dropna())
+        tests = [
+            partial(compare, other=x) for x in cuts for compare in (pd.Series.le, pd.Series.ge)
+        ]
+    else:
+        tests = [partial(pd.Series.eq, other=x) for x in then[left].value_counts().index[:5]]
+    for test in [pd.Series.isna, *tests]:
+        marked, today = test(then).to_numpy(bool, na_value=False), test(now).fillna(False).mean()
+        leavers = np.count_nonzero(marked & left)
+        is_telling = (
+            leavers >= max(_FEWEST / 2, left.sum() / 20) and left[marked].mean() > 3 * left.mean()
+        )
+        if is_telling and today < marked.mean() / 4:
+            return True
+    return False
 
 
 def stopped_totals(surveys: Sequence[Survey], left: NDArray[np.bool_]) -> dict[str, str]:

@@ -30,7 +30,8 @@ def find_target(header: str, cells: pd.Series, positive: Sequence[str]) -> Targe
         )
     if len(levels) > _MOST_VALUES:
         raise CarreError(
-            f"{header} has {len(levels):,} values. Name the column that says who left."
+            f"{header} has {len(levels):,} values, which are no dates that carre can read. "
+            "Name the column that says who left, or when."
         )
     if positive:
         category = Category(name=header, type="category", levels=tuple(levels))

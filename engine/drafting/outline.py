@@ -13,7 +13,7 @@ from ...catalog.playbook import ROW_NUMBER
 from ...catalog.spelling import fold_name
 from ..history import with_sides
 from ..tables import Source, find_header
-from .dating import find_time, is_dated
+from .dating import find_time, fuller_status, is_dated
 from .layout import Layout, customer_table, find_layout, first_parts
 from .lexicon import CONTACT
 from .outcome import find_target
@@ -67,6 +67,7 @@ def outline_of(source: Source, asked: Asked) -> tuple[Playbook, pd.DataFrame, di
         )
     set_aside |= layout.set_aside
     if history:
+        outcome = fuller_status(frame, outcome) or outcome
         history = history.model_copy(update={"events": tuple(layout.events)})
     else:
         why = "with no start and end dates, nothing says which of its rows came before leaving"

@@ -8,8 +8,8 @@ from ...catalog.errors import quote
 from .experiment import Experiment
 from .response import groups_in, membership
 
-# Hundreds of groups are compared, so chance alone reaches three or four standard errors.
-_BEYOND_CHANCE = 5.0
+# At most this share of randomized tables are refused, however many groups and arms they have.
+_FALSE_REFUSALS = 0.001
 _LARGE = 0.2
 
 
@@ -28,6 +28,7 @@ class Imbalance(BaseModel, frozen=True):
     """The gap in standard deviations."""
     z: float
     """The gap in standard errors."""
+    beyond_chance: bool = False
 
 
 class Balance(BaseModel, frozen=True):
@@ -35,13 +36,17 @@ class Balance(BaseModel, frozen=True):
 
     checked: list[str]
     worst: Imbalance | None
+    by_draw: bool = False
+    """Whether carre drew the arms itself, so that any gap between them is chance."""
 
     @property
     def verdict(self) -> str:
         """The finding in a sentence."""
+        if self.by_draw:
+            return "carre drew this plan at random, and it has not been changed since."
         if not self.checked:
             return "Balance was not checked, as there were no features to check it on."
-        if self.worst and self.worst.z > _BEYOND_CHANCE:
+        if self.worst and self.worst.beyond_chance:
             return f"The arms differ slightly, but by more than chance: {_describe(self.worst)}."
         return f"The arms are balanced on every column checked ({len(self.checked)})."
 
@@ -54,6 +59,8 @@ def check_balance(experiment: Experiment) -> Balance:
     """
     groups = groups_in(experiment.features, experiment.customers)
     columns = {column.name: column for column in experiment.features}
+    if not columns:
+        return Balance(checked=[], worst=None)
     members = membership(groups, columns)(experiment.customers, len(experiment.got))[:, 1:]
     blanks = [~column.known(experiment.customers[name]) for name, column in columns.items()]
     design, gaps = np.column_stack([members, *blanks]), []
@@ -73,6 +80,12 @@ def check_balance(experiment: Experiment) -> Balance:
         )
         standardised = abs(share - base) / spread
         z = standardised / np.sqrt(1 / sizes[0] + 1 / sizes[1])
+        # Bernstein's inequality holds for a small arm and a rare group too, as no normal law does.
+        shares = (weights[0] / weights[0].sum()) + (weights[1] / weights[1].sum())
+        variance = np.maximum((shares @ shares) * spread**2, shares**2 @ (design - pooled) ** 2)
+        surprise = np.log(2 * len(names) * (len(experiment.arms) - 1) / _FALSE_REFUSALS)
+        jump = surprise * shares.max() / 3
+        is_beyond = abs(share - base) > jump + np.sqrt(jump**2 + 2 * surprise * variance)
         gaps += [
             Imbalance(
                 arm=str(experiment.arms[arm]),
@@ -81,10 +94,13 @@ def check_balance(experiment: Experiment) -> Balance:
                 control_share=b,
                 standardised=d,
                 z=t,
+                beyond_chance=beyond,
             )
-            for group, a, b, d, t in zip(names, share, base, standardised, z, strict=True)
+            for group, a, b, d, t, beyond in zip(
+                names, share, base, standardised, z, is_beyond, strict=True
+            )
         ]
-    if large := [gap for gap in gaps if gap.z > _BEYOND_CHANCE and gap.standardised > _LARGE]:
+    if large := [gap for gap in gaps if gap.beyond_chance and gap.standardised > _LARGE]:
         raise NotRandomizedError(
             f"This was not randomized: {_describe(max(large, key=lambda gap: gap.z))}. A gap in "
             "outcomes would not be the offer's effect. If each arm's chances varied by design, "

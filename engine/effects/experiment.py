@@ -1,5 +1,6 @@
 """A randomized experiment, coded: who could have got what, what they got, and what came of it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
@@ -39,13 +40,23 @@ class Experiment:
     """The features, as they were before the draw."""
     dropped: int = 0
     """How many rows had no arm or no outcome."""
+    risk: Floats | None = None
+    """Each one's chance of a bad outcome, as it was thought before the draw."""
 
     def select(self, rows: NDArray[Any]) -> Self:
         """Give some of the rows."""
         arrays = {
             name: getattr(self, name)[rows] for name in ("got", "good", "chances", "received")
         }
-        return replace(self, **arrays, customers=select(self.customers, rows))
+        risk = None if self.risk is None else self.risk[rows]
+        return replace(self, **arrays, risk=risk, customers=select(self.customers, rows))
+
+    def only(self, arms: list[int]) -> Self:
+        """Give the experiment of some arms, the control first, among those who got one of them."""
+        part = self.select(np.isin(self.got, arms))
+        total, got = part.chances[:, arms].sum(axis=1), np.searchsorted(arms, part.got)
+        chances, names = part.chances[:, arms] / total[:, None], [self.arms[at] for at in arms]
+        return replace(part, arms=names, got=got, chances=chances, received=part.received / total)
 
     def pooled(self) -> Self:
         """Give the experiment of any arm against the control."""
@@ -107,6 +118,11 @@ def code_outcome(cells: pd.Series, good: object) -> tuple[NDArray[np.bool_], NDA
     levels = [*fold_levels(cells)[1].values()]
     if not 0 < len(levels) <= MOST_DRAFTED_LEVELS:
         raise CarreError(f"{cells.name} has {len(levels):,} values, and an outcome has a few.")
+    if len(levels) > 2 and all(re.fullmatch(r"-?[\d.,]+", each) for each in levels):
+        raise CarreError(
+            f"{cells.name} holds {list_some(sorted(levels))}, which look like counts or amounts. "
+            f"All but {quote(good)} would count as bad. Give a column of yes or no."
+        )
     outcomes = Category(name=str(cells.name), type="category", levels=tuple(levels))
     codes = code_column(outcomes, cells).values
     return codes == outcomes.code(as_text(good)), outcomes.known(codes)

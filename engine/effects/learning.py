@@ -55,7 +55,7 @@ class Effects:
 def learn_gains(experiment: Experiment, seed: int = 0) -> Callable[[Customers, int], Floats]:
     """Give the function from coded rows, and their count, to a column of gains for each arm."""
     columns, arms = {each.name: each for each in experiment.features}, len(experiment.arms) - 1
-    respond = learn_response(experiment, seed=seed)[0].compile(columns)
+    respond = learn_response(experiment, seed).compile(columns)
     return lambda customers, rows: respond(customers, np.zeros((rows, arms)))
 
 

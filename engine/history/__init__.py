@@ -1,6 +1,6 @@
 """From dated tables to a row for each customer on a date, with only what was known then."""
 
-from .features import derived_columns, presence_column
+from .features import derived_columns, features_of, presence_column
 from .joining import rows_of, with_sides
 from .loading import (
     Export,
@@ -31,6 +31,7 @@ __all__ = [
     "days_of",
     "derived_columns",
     "export_day",
+    "features_of",
     "has_stopped",
     "is_plain",
     "leavers_kept",

@@ -1,6 +1,5 @@
 """The columns that are derived from dates: each one's name, its words and its value, together."""
 
-import re
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -9,7 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...catalog import Category, Number
-from ...catalog.history import ANNIVERSARY, TENURE, EventTable, History, SideTable
+from ...catalog.history import (
+    ANNIVERSARY,
+    TENURE,
+    EventTable,
+    History,
+    SideTable,
+    derived_name,
+    spaced,
+)
 
 if TYPE_CHECKING:
     from .tally import Kind, Tally
@@ -37,9 +44,9 @@ def derived_columns(history: History) -> list[Number]:
 
 def presence_column(side: SideTable) -> Category:
     """Declare the column that says whether a side table has a row for a customer."""
-    said = _spaced(side.table)
+    said = spaced(side.table)
     says = {"Yes": f"has a record under {said}", "No": f"has no record under {said}"}
-    about = {"name": _name("in", side.table), "label": f"record under {said}", "says": says}
+    about = {"name": derived_name("in", side.table), "label": f"record under {said}", "says": says}
     return Category(type="category", levels=("No", "Yes"), **about)
 
 
@@ -65,14 +72,20 @@ def features_of(log: EventTable) -> Iterator[Feature]:
     yield from _of_events(log.table, log.noun, windows, None)
     for position, levels in enumerate(log.kinds.values()):
         for place, level in enumerate(levels):
-            column = [*log.kinds][position] if len(log.kinds) > 1 else ""
+            column = [*log.kinds][position] if _is_shared(level, log) else ""
             is_a_word = len(level) > 3 and level.lower() not in {"true", "false"}
             words = level if is_a_word else f"{[*log.kinds][position]} {level}"
-            noun = f"{_spaced(words)} {log.noun}"
+            noun = f"{spaced(words)} {log.noun}"
             name = f"{log.table} {column} {level if level.isascii() else place + 1}"
             yield from _of_events(name, noun, windows[-2:], (position, place))
     for position, amount in enumerate(log.amounts):
         yield from _of_an_amount(log, amount, position, windows[-2:])
+
+
+def _is_shared(level: str, log: EventTable) -> bool:
+    """Tell whether a level needs its column's name, to be told from another level or an amount."""
+    names = [*log.amounts, *(each for levels in log.kinds.values() for each in levels)]
+    return sum(derived_name(each) == derived_name(level) for each in names) > 1
 
 
 def _of_events(name: str, noun: str, windows: list[int], kind: "Kind | None") -> Iterator[Feature]:
@@ -81,12 +94,12 @@ def _of_events(name: str, noun: str, windows: list[int], kind: "Kind | None") ->
 
     says = f"has had no {noun} for {{value}}"
     label = f"days since the last {noun}"
-    recency = _number(_name(name, "days since"), label, says, unit="day")
+    recency = _number(derived_name(name, "days since"), label, says, unit="day")
     yield Feature(recency, lambda tally, _age: tally.days_since(kind))
     for days in windows:
         lately = f"in the last {days} days"
         wording = (f"{noun}s {lately}", f"has had {{value}} {lately}")
-        column = _number(_name(name, f"{days}d"), *wording, unit=noun, zero=f"no {noun}s")
+        column = _number(derived_name(name, f"{days}d"), *wording, unit=noun, zero=f"no {noun}s")
         yield Feature(column, partial(count, days))
     if len(windows) > 1:
         yield _trend(name, f"{noun}s", count, *windows[-2:])
@@ -99,13 +112,13 @@ def _of_an_amount(log: EventTable, amount: str, at: int, windows: list[int]) -> 
     def mean(tally: "Tally", _age: Values) -> Values:
         return _ratio(tally.total(windows[-1], at), tally.filled(windows[-1], at)).round(2)
 
-    name, said = f"{log.table} {amount}", f"{_spaced(amount)} of {log.noun}s"
+    name, said = f"{log.table} {amount}", f"{spaced(amount)} of {log.noun}s"
     for days in windows:
         label = f"total {said} in the last {days} days"
-        column = _number(_name(name, f"{days}d"), label, f"has a {label} of {{value}}")
+        column = _number(derived_name(name, f"{days}d"), label, f"has a {label} of {{value}}")
         yield Feature(column, partial(total, days))
     label = f"average {said} in the last {windows[-1]} days"
-    yield Feature(_number(_name(name, "mean"), label, f"has an {label} of {{value}}"), mean)
+    yield Feature(_number(derived_name(name, "mean"), label, f"has an {label} of {{value}}"), mean)
     if len(windows) > 1:
         yield _trend(name, f"the {said}", total, *windows[-2:])
 
@@ -118,7 +131,9 @@ def _trend(name: str, said: str, measure: Callable[..., Values], short: int, lon
         return (100 * _ratio(now, usual)).round()
 
     says = f"has {said} at {{value}} of their usual pace"
-    return Feature(_number(_name(name, "trend"), f"recent pace of {said}", says, unit="%"), trend)
+    return Feature(
+        _number(derived_name(name, "trend"), f"recent pace of {said}", says, unit="%"), trend
+    )
 
 
 def _ratio(part: Values, whole: Values) -> Values:
@@ -129,11 +144,3 @@ def _number(name: str, label: str, says: str, **more: str) -> Number:
     return Number.model_validate(
         {"name": name, "type": "number", "label": label, "says": says} | more
     )
-
-
-def _spaced(name: str) -> str:
-    return " ".join(re.sub(r"(?<=[a-z])(?=[A-Z])|[_{}]", " ", name).lower().split())
-
-
-def _name(*parts: str) -> str:
-    return "_".join(re.findall(r"[^\W_]+|[+<>]", " ".join(map(_spaced, parts))))

@@ -16,8 +16,9 @@ from .panels import PanelRows
 from .retention import Retention
 from .snapshots import Snapshots
 from .stays import Rows, Stays, number_people
-from .timeline import export_day, snapshot_days
+from .timeline import export_day, leavers_kept, snapshot_days
 
+_MANY_LEAVERS, _STALE_DAYS = 100, 21
 _MOST_ROWS = 150_000
 _MOST_JUDGED = 40_000
 """On each of the latest dates, which the model's quality is told from."""
@@ -123,6 +124,10 @@ def notes_on(history: Snapshots) -> list[str]:
     ends = stays.until[stays.last_rows]
     if coming := np.count_nonzero((ends > history.as_of) & np.isfinite(ends)):
         notes.append(f"{coming:,} have an end date that is still to come, and count as current.")
+    if np.count_nonzero(ends <= history.as_of) > _MANY_LEAVERS:
+        last = leavers_kept(stays, history.as_of)[1]
+        if last < history.as_of - _STALE_DAYS:
+            notes.append(f"Nobody has left since about {date_of(last)}. Is that table stale?")
     if unsound := np.count_nonzero(~stays.is_sound):
         notes.append(f"{unsound:,} have a date that is missing or wrong, and are not learned from.")
     for log in (each for each in history.logs if each.unused):

@@ -37,6 +37,8 @@ class Log:
     """For each customer."""
     folder: Path
     layout: np.dtype[Any]
+    fields: dict[str, str]
+    """The field of each column of kinds or amounts."""
 
     def events(self, block: int) -> Iterator[NDArray[Any]]:
         """Give the events of a block of customers, as records with the fields of `Events`."""
@@ -95,5 +97,8 @@ def _store(batches: Iterator[Events], log: EventTable, people: int, folder: Path
     if not used:
         raise CarreError(f"No row of {log.table} has a customer's id under {log.id}.")
     days = np.flatnonzero(by_day)
+    fields = dict(
+        zip([*log.kinds, *log.amounts], [name for name, _ in kinds + amounts], strict=True)
+    )
     span = Span.of(days.astype(np.float64) + FIRST_DAY, by_day[days])
-    return Log(log, span, rows, rows - used, has_events, folder, layout)
+    return Log(log, span, rows, rows - used, has_events, folder, layout, fields)

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ...catalog import CarreError, Playbook
+from ...catalog.errors import suggest
 from ...catalog.history import DATE_PROBLEM, SNAPSHOT_DATE
 from ...catalog.spelling import fold_name
 from ..system import in_order
@@ -38,6 +39,15 @@ class Snapshots:
                 f"{date_of(as_of)}, so everyone would look idle. Export it again, or give the "
                 "right date with --as-of."
             )
+        for log in self.logs:
+            if (
+                log.span.first - 3 * log.span.gap
+                > as_of - (longest := max(log.declared.windows)) + 1
+            ):
+                raise CarreError(
+                    f"{log.declared.table} begins on {date_of(log.span.first)}, and its last "
+                    f"{longest} days are counted. Export more of it."
+                )
         in_force, begun = stays.in_force(as_of), stays.last_begun(as_of)
         rows = np.where(in_force >= 0, in_force, np.where(begun >= 0, begun, stays.last_rows))
         ended = np.where((in_force < 0) & (begun >= 0), stays.until[rows], np.nan)
@@ -88,7 +98,8 @@ class Snapshots:
             elif not column.protected:
                 raise CarreError(
                     f"{column.name} is no column of the customers, and none that their dates and "
-                    "events give. If you changed `history`, change `columns` to match."
+                    "events give. If you changed `history`, change `columns` to match. "
+                    + suggest(column.name, (x.name for x in derived_columns(playbook.history)))
                 )
         return pd.DataFrame(columns)
 
@@ -96,7 +107,9 @@ class Snapshots:
         since = np.fmin(self.stays.since[rows], days)
         values = of_a_stay(since, np.fmin(self.stays.until[rows], days))
         for log in self.logs:
-            tally = Tally(log, self.stays.person[rows], days)
+            # A daily log that is a few days behind is counted up to its own last day.
+            known = np.minimum(days, log.span.last) if log.span.gap == 1 else days
+            tally = Tally(log, self.stays.person[rows], known)
             wanted = (x for x in features_of(log.declared) if x.column.name in self._declared)
             values |= {each.column.name: each.of(tally, days - since + 1) for each in wanted}
         table = self._undated.take(rows).reset_index(drop=True)

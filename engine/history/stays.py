@@ -22,6 +22,8 @@ from ..tables import (
 
 Rows = NDArray[np.intp]
 
+_MOST_ON_ONE_DAY = 0.2
+
 
 @dataclass(frozen=True)
 class Stays:
@@ -57,6 +59,10 @@ class Stays:
         has_left, has_stayed = (each[last] for each in _status(frame, playbook))
         # The date beside a status of staying is the end of a term, and not of the stay.
         end[last[has_stayed]] = np.inf
+        # An export may fill every open end with its own date, or with the month's last day.
+        is_latest = end == np.nanmax(end, initial=0)
+        if is_latest.sum() > _MOST_ON_ONE_DAY * len(last):
+            end[is_latest] = np.inf
 
         faults = {
             f"{ends.name} is before {starts.name}": (end < start, ends),

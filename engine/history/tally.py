@@ -38,6 +38,9 @@ class Tally:
         people = min(BLOCK, len(log.has_events) - block * BLOCK)
         # One more stretch takes all that came after the last date.
         self._shape, self._cells = (len(self._edges) + 1, people), {}
+        self._kinds, self._amounts = (
+            [log.fields[x] for x in names] for names in (declared.kinds, declared.amounts)
+        )
         levels = [len(each) + 1 for each in declared.kinds.values()] or [1]
         self._counts = [np.zeros((size, *self._shape), np.int32) for size in levels]
         self._latest = [np.full((size, *self._shape), _NEVER, np.int32) for size in levels]
@@ -70,12 +73,12 @@ class Tally:
     def _add(self, cells: Rows, events: NDArray[Any]) -> None:
         size, one = self._shape[0] * self._shape[1], np.int32(1)
         for number, (counts, latest) in enumerate(zip(self._counts, self._latest, strict=True)):
-            kinds = events[f"kind{number}"] if len(counts) > 1 else None
+            kinds = events[self._kinds[number]] if self._kinds else None
             by_kind = cells if kinds is None else kinds.astype(np.intp) * size + cells
             np.add.at(counts.ravel(), by_kind, one)
             np.maximum.at(latest.ravel(), by_kind, events["day"])
         for number, (sums, filled) in enumerate(zip(self._sums, self._filled, strict=True)):
-            amounts = events[f"amount{number}"]
+            amounts = events[self._amounts[number]]
             is_known = ~np.isnan(amounts)
             np.add.at(sums.ravel(), cells, np.where(is_known, amounts, 0))
             np.add.at(filled.ravel(), cells, is_known.astype(np.int32))

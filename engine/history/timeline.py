@@ -14,6 +14,7 @@ from .stays import Stays
 
 _MOST_DATES = 24
 _MONTH = 30
+_FEWEST_MISSING = 20
 # A record may stop this many days before the export, and still count as whole.
 _SLACK = 4
 
@@ -40,7 +41,8 @@ def export_day(stays: Stays, logs: Sequence[Log], history: History, earliest: in
     if is_open.any() and len(later):
         gap = min([starts.gap, *(log.span.gap for log in logs)])
         # Had the export been made any later than this, more would have happened.
-        day = int(max([day, *later[later < day + gap]]))
+        is_the_last_leaving = Span.of(ends).last <= day + _SLACK
+        day = int(max([day, *later[later < day + max(gap, is_the_last_leaving * _SLACK)]]))
         is_much = np.count_nonzero(later > day) > np.count_nonzero(~is_open) / 3
         is_doubtful = is_much and not logs and later.max() <= day_of(date.today())
         if is_doubtful and stays.said_to_have_left.any():
@@ -77,6 +79,8 @@ def snapshot_days(stays: Stays, logs: Sequence[Log], history: History, as_of: in
         table, began = log.declared.table, date_of(log.span.first)
         why = f"{table} begins on {began}, with a window of {longest} days"
         limits[why] = log.span.first - log.span.gap + longest
+        if (erased := _erased_until(log, stays, as_of)) is not None:
+            limits[f"{table} has lost the rows of those who left before {date_of(erased)}"] = erased
     why = max(limits, key=limits.__getitem__)
     step = max(min(horizon, _MONTH), horizon // 3)
     days = [x for x in range(as_of - horizon, limits[why] - 1, -step) if x + horizon <= last]
@@ -89,3 +93,18 @@ def snapshot_days(stays: Stays, logs: Sequence[Log], history: History, as_of: in
             f"{date_of(last)}. {advice} a longer history."
         )
     return sorted(days[:_MOST_DATES]) or [last - horizon]
+
+
+def _erased_until(log: Log, stays: Stays, as_of: int) -> int | None:
+    """Give the day before which a log holds next to no leaver, as when old accounts are erased."""
+    until = stays.until[stays.last_rows]
+    is_gone = (until <= as_of) & (until > log.span.first + _MONTH)
+    if not (is_gone & log.has_events).any():
+        return None
+    first = Span.of(until[is_gone & log.has_events]).first
+    before, after = (
+        log.has_events[is_gone & (until < first)],
+        log.has_events[is_gone & (until >= first)],
+    )
+    expected = len(before) * after.mean()
+    return first if expected > _FEWEST_MISSING + 5 * before.sum() else None

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from datetime import UTC, datetime
 from functools import cache
+from io import BytesIO
 from typing import Any
 
 import pandas as pd
@@ -15,7 +16,7 @@ from ..tables import Ids
 from .adding import refuse_control_characters
 from .arrays import Rows, grouped
 from .database import PATIENTLY, Database
-from .schema import Businesses, Moment, assignments, campaigns, holds_for
+from .schema import Businesses, Moment, assignments, campaigns, holds_for, plans
 
 _ALL = campaigns.select().order_by(campaigns.c.at)
 
@@ -44,6 +45,18 @@ class Campaigns:
         with self._database.writing(PATIENTLY) as connection:
             connection.execute(campaigns.insert().values(campaign.model_dump()))
             self._database.insert(assignments, assigned.assign(campaign=campaign.id, person=people))
+
+    def keep_plan(self, campaign_id: str, rows: pd.DataFrame) -> None:
+        """Keep the rows of a plan, so that its campaign can be read without the file."""
+        texts = rows.select_dtypes(["object", "category"], exclude="str").columns
+        content = rows.astype(dict.fromkeys(texts, "str")).to_parquet(index=False)
+        with self._database.writing(PATIENTLY) as connection:
+            connection.execute(plans.insert().values(campaign=campaign_id, rows=content))
+
+    def plan(self, campaign_id: str) -> pd.DataFrame | None:
+        """Give the rows that were kept of a plan, if any were."""
+        found = self._database.fetch(plans.select().where(plans.c.campaign == campaign_id))
+        return pd.read_parquet(BytesIO(found[0].rows)) if found else None
 
     def stop(self, campaign_id: str) -> None:
         """End a running campaign now. Its assignments stay on record."""

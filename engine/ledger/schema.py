@@ -78,6 +78,13 @@ assignments = sql.Table(
     sql.Column("person", sql.Text, nullable=False, index=True),
     sql.Index("ix_carre_assignments_kind", "campaign", "arm", "action", "person"),
 )
+plans = sql.Table(
+    "carre_plans",
+    metadata,
+    sql.Column("campaign", sql.ForeignKey("carre_campaigns.id"), primary_key=True),
+    # The members' rows of the plan, as Parquet.
+    sql.Column("rows", sql.LargeBinary, nullable=False),
+)
 tokens = sql.Table(
     "carre_tokens",
     metadata,

@@ -13,15 +13,35 @@ _FEWEST_ROWS = 10
 # High enough to pass a file of only new customers, or only risky ones, most of the time.
 _FAR = 0.6
 _MOST_OUTSIDE = 0.1
+_MANY_ROWS, _UNEVEN = 200, 1.3
 
 
 def drift(playbook: Playbook, spreads: dict[str, Spread], customers: Customers) -> list[str]:
     """Describe each column that has drifted."""
-    return [
+    return _thin_logs(playbook, spreads, customers) + [
         f"{name} {finding}"
         for name, column in playbook.inputs.items()
         for finding in _findings(column, spreads[name], customers[name])
     ]
+
+
+def _thin_logs(playbook: Playbook, spreads: dict[str, Spread], customers: Customers) -> list[str]:
+    """Find an event table with far more or fewer rows for each customer than it had."""
+    found = []
+    for log in playbook.history.events if playbook.history else ():
+        if (name := log.column_for(f"{max(log.windows)}d")) in spreads and len(
+            customers[name]
+        ) >= _MANY_ROWS:
+            then, now = (
+                np.dot(spreads[name].points, spreads[name].shares),
+                np.nanmean(customers[name]),
+            )
+            if then >= 1 and not 1 / _UNEVEN < now / then < _UNEVEN:
+                found.append(
+                    f"{name} averages {now:.1f}, against {then:.1f} in training. Is {log.table} "
+                    "cut short, or are some of its rows there twice?"
+                )
+    return found
 
 
 def _findings(column: Column, then: Spread, values: Values) -> Iterator[str]:

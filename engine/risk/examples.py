@@ -129,7 +129,9 @@ def require_both_outcomes(left: NDArray[np.bool_], target: str) -> None:
 def _check_enough(examples: Examples, playbook: Playbook) -> None:
     require_both_outcomes(examples.left, playbook.target.column)
     for action in playbook.actions:
-        for change in action.changes if action.assumed_effect is None else ():
+        for change in (
+            action.changes if action.assumed_effect is None and not action.combines else ()
+        ):
             column, values = playbook.column(change.column), examples.customers[change.column]
             if isinstance(column, Category) and column.code(change.to or "") not in values:
                 raise CarreError(

@@ -86,7 +86,12 @@ def validate(
         examples.select(is_scored),
         (risks[kinds[x]][is_scored] for x in (0, -1)),
     )
-    chosen = kinds[-1] if _is_better(trees, simple, scored) else kinds[0]
+    # On a later period the trees have had less to learn from than they will, so a tie is theirs.
+    chosen = (
+        kinds[-1]
+        if _is_better(trees, simple, scored, 0 if splits.is_later else _AHEAD)
+        else kinds[0]
+    )
 
     main, risk = examples.select(splits.headline), risks[chosen][splits.headline]
     compared: dict[ModelKind, Quality] = {
@@ -106,11 +111,11 @@ def validate(
     )
 
 
-def _is_better(risk: Floats, other: Floats, examples: Examples) -> bool:
-    """Tell whether the squared errors are lower by more than noise. A group counts once."""
+def _is_better(risk: Floats, other: Floats, examples: Examples, by: float) -> bool:
+    """Tell whether the squared errors are lower by some standard errors. A group counts once."""
     gains = (other - examples.left) ** 2 - (risk - examples.left) ** 2
     by_group = np.bincount(examples.groups, gains - gains.mean())
-    return gains.sum() > _AHEAD * np.linalg.norm(by_group)
+    return gains.sum() > by * np.linalg.norm(by_group)
 
 
 def _beats_chance(roc_auc: float, examples: Examples) -> bool:

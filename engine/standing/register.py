@@ -188,9 +188,21 @@ class Register:
         position = self._position(kind.action or "")
         family = kind.family if position == NO_OFFER else self._actions[position].family
         is_wide = kind.whole_family or kind.outcome == "accepted"
-        return [
+        closes = [
             at == position or (is_wide and action.family == family)
             for at, action in enumerate(self._actions)
+        ]
+        # To accept a bundle is to accept its parts, and to close a part is to close its bundles.
+        if kind.outcome == "accepted" and position != NO_OFFER:
+            had = {
+                self._actions[self._position(x)].family for x in self._actions[position].combines
+            }
+            closes = [
+                x or action.family in had for x, action in zip(closes, self._actions, strict=True)
+            ]
+        return [
+            is_closed or any(closes[self._position(part)] for part in action.combines)
+            for is_closed, action in zip(closes, self._actions, strict=True)
         ]
 
     def _position(self, action_id: str) -> int:

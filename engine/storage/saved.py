@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, Field
 
 from ...catalog import CarreError, Playbook
-from ..deciding import Measurement
+from ..deciding import Measurement, Rates
 from ..risk import (
     AdditiveModel,
     BoostedModel,
@@ -52,6 +52,7 @@ class SavedAdvisor(BaseModel, frozen=True):
         AdditiveModel | BoostedModel | Network | SuppliedModel, Field(discriminator="kind")
     ]
     measurements: tuple[Measurement, ...] = ()
+    rates: Annotated[Rates, Field(exclude_if=lambda rates: rates == Rates())] = Rates()
 
     @property
     def fingerprint(self) -> str:
@@ -80,6 +81,11 @@ class SavedAdvisor(BaseModel, frozen=True):
         content = self.model_dump(mode="json")
         text = json.dumps(content | {"checksum": _checksum(content)}, indent=1, allow_nan=False)
         write_text(folder / FILE_NAME, text)
+
+    @staticmethod
+    def is_in(folder: Path) -> bool:
+        """Tell whether a folder holds an advisor."""
+        return (folder / FILE_NAME).is_file()
 
     @classmethod
     def read(cls, folder: Path) -> "SavedAdvisor":

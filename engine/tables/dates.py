@@ -67,14 +67,17 @@ def read_days(cells: pd.Series, *, in_any_order: bool = False) -> Days:
 def settle_ends(cells: pd.Series, days: Days) -> Days:
     """Give dates of leaving, with infinity for someone who has not left and NaN for a doubt.
 
-    A blank, a no, the column's commonest word and a stand-in such as 1900-01-01 or 9999-12-31 all
-    say that someone has not left.
+    A blank, a no and a stand-in such as 1900-01-01 or 9999-12-31 say that someone has not left. So
+    does the commonest word, in a column that has no other way to say it.
     """
     rest = cells[np.isnan(days)].dropna().astype("str")
-    words = rest[~rest.str.contains("[1-9]")].value_counts().index
+    counts = rest[~rest.str.contains("[1-9]")].value_counts()
+    words = counts.index
     says_yes = [each for each in words if "yes" in synonyms(each)]
     staying = [x for x in words if is_blank(x) or "no" in synonyms(x) or x[:1] == "0"]
-    staying += [each for each in words if each not in {*staying, *says_yes}][:1]
+    # Beside another way of saying so, a word more likely stands for a date that is not known.
+    if not staying and counts.sum() > cells.isna().sum():
+        staying += [each for each in words if each not in says_yes][:1]
     is_doubt = np.isnan(days) & (cells.notna() & ~cells.astype("str").isin(staying)).to_numpy()
     is_date = (days > 0) & (days < day_of("2099-01-01"))
     return np.where(is_doubt, np.nan, np.where(is_date, days, np.inf))

@@ -8,6 +8,7 @@ from datetime import date
 from ...catalog import NetValue, Playbook
 from ...catalog.playbook import ModelKind
 from ...catalog.sample import is_synthetic
+from ..deciding import Learned
 from ..history import Past, Retention, past_customers
 from ..risk import (
     Classifier,
@@ -22,7 +23,7 @@ from ..risk import (
     unseen_values,
     validate,
 )
-from ..storage import Training
+from ..storage import SavedAdvisor, Training
 from ..tables import Location, Source, identify
 
 CHANCE = (
@@ -33,6 +34,10 @@ CHANCE = (
 
 class SkippedRowsWarning(UserWarning):
     """Some training rows could not be trusted, and the model was fitted without them."""
+
+
+class DroppedEvidenceWarning(UserWarning):
+    """Something that an earlier advisor had learned does not hold under the new playbook."""
 
 
 @dataclass(frozen=True)
@@ -82,6 +87,15 @@ def train(
         background = background_of(playbook, training.spreads)
         model = adopt(risk_model, playbook, past.frame, examples, background)
     return Trained(_with_lifetime(playbook, past.retention), model, training, past, validation)
+
+
+def carry_over(earlier: SavedAdvisor, playbook: Playbook) -> Learned:
+    """Give what an earlier advisor had learned, as far as it holds under a playbook."""
+    learned = Learned(earlier.measurements, earlier.rates)
+    learned, notes = learned.carried_over(earlier.playbook, playbook)
+    for each in notes:
+        warnings.warn(each, DroppedEvidenceWarning, stacklevel=3)
+    return learned
 
 
 def cross_validate(

@@ -41,7 +41,7 @@ def test_plan_start_report_and_learn(carre, book, name):
     report = carre("campaign", "report", *given, "--json", "--html", "report.html").json
     assert abs(report["overall"]["effect"]) < report["overall"]["high"] - report["overall"]["low"]
     assert report["effects"]["A_PAYMENT_AUTOPAY"]["acceptance"] is None
-    assert "every column checked (15)" in Path("report.html").read_text()
+    assert "carre drew this plan" in Path("report.html").read_text()
     assert "Drop now" in carre("campaign", "learn", *given, "-o", "learned").out
     assert "measured" in {*Advisor.load("learned").prescribe(book)["evidence"]}
 
@@ -69,13 +69,46 @@ def test_mistakes_get_one_message(carre, book):
 
 
 def test_the_campaign_suite_ranks_the_oracle_first(carre):
-    worlds = carre("eval", "campaign", "--pilots", 1, "--rows", 3_000, "--json").json["worlds"]
+    worlds = carre("eval", "campaign", "--seeds", 1, "--rows", 3_000, "--json").json["worlds"]
     for found in worlds.values():
-        rivals = ["paper's policy", "riskiest first", "learned plan"]
-        assert found["oracle"] >= max(found[each] for each in rivals)
-    assert worlds["playbook is true"]["oracle"] == pytest.approx(
-        worlds["playbook is true"]["unlearned plan"]
-    )
+        assert found["oracle"] >= max(
+            found[x] for x in ["paper's policy", "riskiest first", "carre"]
+        )
+        assert len(found["by_round"]) == 4
+
+
+def test_evidence_outlives_the_table_the_plan_and_the_model(carre, book):
+    name = carre(*PLAN, "-o", "plan.csv", "--json").json["campaign"]
+    assert "no period" in carre("campaign", "start", "plan.csv").err
+    left = np.random.default_rng(0).random(len(book)) < read_table("plan.csv")["risk"]
+    book[["customerID"]].assign(Churn=np.where(left, "Yes", "No")).to_csv("later.csv", index=False)
+    for lost in ("plan.csv", "book.csv"):
+        Path(lost).unlink()
+    sample_customers(2_000, seed=9).to_csv("history.csv", index=False)
+    carre("fit", "history.csv", "-o", "advisor")
+    given = [name, "--advisor", "advisor", "--outcomes", "later.csv"]
+    shown = carre("campaign", "report", *given).out
+    assert shown.index("Customers saved") < shown.index("What to do next") < shown.index("Effects")
+    assert not [word for word in ("A_", "undefined") if word in shown]
+    carre("campaign", "learn", *given, "-o", "learned")
+
+    for options, campaigns in [
+        (["-o", "learned"], [name]),
+        (["-o", "other", "--from", "learned"], [name]),
+        (["-o", "other", "--fresh"], []),
+    ]:
+        carre("fit", "history.csv", *options)
+        assert Advisor.load(options[1]).learned.campaigns == campaigns
+    ran = carre("fit", "history.csv", "-o", "learned", "--playbook", "telco-paper", status=2)
+    assert "--fresh" in ran.err
+    shown = carre("prescribe", "history.csv", "--advisor", "learned", "-o", "o.csv").out
+    assert "95% interval" in shown
+
+
+def test_counts_are_not_taken_for_an_outcome(carre):
+    pd.DataFrame({"arm": [*"abab"], "orders": [0, 1, 2, 1]}).to_csv("test.csv", index=False)
+    options = ["--arm", "arm", "--control", "a", "--outcome", "orders", "--good", 1]
+    assert "0, 1, 2" in carre("campaign", "report", "test.csv", *options, status=2).err
 
 
 def test_prescribe_and_show_mark_control_and_opt_outs(carre, book):

@@ -13,7 +13,7 @@ from crm import TODAY, crm
 from sklearn.metrics import roc_auc_score
 
 from carre.catalog import Playbook, sample_business
-from carre.engine import Advisor, FactChecker, write_table
+from carre.engine import Advisor, FactChecker, Ledger, write_table
 from carre.tools import RetentionToolkit
 
 MONEY = {
@@ -222,7 +222,10 @@ def test_a_campaign_is_read_from_a_later_export(carre, business):
     plan = ["--budget", 5_000, "--seed", 1, "--holdout", 0.3, "-o", "plan.csv"]
     carre("campaign", "plan", "export", "--advisor", "advisor", *plan, *then)
     report = ["campaign", "report", "plan.csv", "--advisor", "advisor", "--outcomes", "export"]
-    assert "a call" in carre(*report, *then).out.replace("CALL", "a call")
+    assert "a call" in carre(*report).out
+    carre("campaign", "start", "plan.csv")
+    [started] = Ledger().campaigns.all()
+    assert (started.ends - started.at).days == 90
 
 
 def as_others_save_them(business):
@@ -341,3 +344,46 @@ def test_a_public_export_of_four_tables(carre, public_data):
         5_174,
         True,
     )
+
+
+def test_what_is_written_into_a_log_later_or_erased_from_it_is_not_learned(carre, business):
+    people = business["subscriptions"].set_index("customer_id")
+    payments, logins = business["payments"].copy(), business["logins"]
+    ended = pd.to_datetime(payments["customer_id"].map(people["cancel_date"]))
+    is_last = (ended - pd.to_datetime(payments["date"])).dt.days < 100
+    payments["status"] = np.where(is_last, "written off", "paid")
+    is_erased = logins["customer_id"].map(people["cancel_date"]) < "2025-09-01"
+    save(business | {"payments": payments, "logins": logins[~is_erased]})
+    carre("init", "export", "--target", "cancel_date", "-o", "mine.yaml")
+    assert [each.kinds for each in Playbook.load("mine.yaml").history.events][1] == {}
+    assert snapshot(carre, "export")["snapshot_date"].min() > "2025-08-25"
+
+
+def test_a_leaver_with_no_date_gets_no_offer(carre):
+    export, truth = crm(3, 2_000)
+    undated = export.index[export["ended"].notna()][:150]
+    export.assign(ended=export["ended"].drop(undated)).to_csv("crm.csv", index=False)
+    assert {*go(carre, "crm.csv", "ended")[2].index} == {*truth.index}
+    words = export["ended"].dt.strftime("%Y-%m-%d").mask(export.index.isin(undated), "cancelled")
+    export.assign(ended=words).drop(columns="status").to_csv("crm.csv", index=False)
+    found = carre("prescribe", "crm.csv", "--advisor", "advisor", "-o", "o.csv", "--json").json
+    assert (found["current"], found["untrusted"]) == (len(truth), 150)
+
+
+def test_an_open_end_may_be_filled_with_the_day_of_the_export(carre):
+    export, truth = crm(3, 2_000)
+    export = export[export["ended"] != TODAY].drop(columns="status")
+    export.assign(ended=export["ended"].fillna(TODAY)).to_csv("crm.csv", index=False)
+    assert {*go(carre, "crm.csv", "ended")[2].index} == {*truth.index}
+
+
+def test_monthly_rows_that_repeat_a_start_and_an_end_are_a_panel(carre):
+    export, months = crm(9, 1_500)[0][["customer_id", "joined", "ended", "distance"]], []
+    for month in pd.date_range(end=TODAY, periods=10, freq="ME"):
+        months.append(
+            export[(export["joined"] <= month) & ~(export["ended"] <= month)].assign(month=month)
+        )
+    pd.concat(months).to_csv("panel.csv", index=False)
+    playbook, quality, _ = go(carre, "panel.csv", "ended")
+    assert (playbook.history, playbook.panel.date) == (None, "month")
+    assert quality["leaving_rate"] < 0.2

@@ -16,7 +16,7 @@ from carre.engine.campaigns.allocation import allocate
 from carre.engine.campaigns.report import report_campaign
 from carre.engine.desk import Desk
 from carre.evals.bench.campaign import highs_bound
-from carre.evals.suites.campaign import WORLDS, Market
+from carre.evals.suites.markets import WORLDS, Market
 
 TOMORROW = datetime.now(UTC) + timedelta(days=1)
 ALL_OUT = {"holdout": 0, "explore": 0}
@@ -33,8 +33,8 @@ def book():
     caps=st.dictionaries(
         st.sampled_from(["A_PAYMENT_AUTOPAY", "A_TECH_SUPPORT"]), st.integers(0, 30)
     ),
-    holdout=st.sampled_from([0, 0.1, 0.5]),
-    explore=st.sampled_from([0, 0.05, 0.4]),
+    holdout=st.sampled_from([None, 0, 0.1, 0.5]),
+    explore=st.sampled_from([None, None, 0, 0.05, 0.4]),
     seed=st.integers(0, 99),
 )
 def test_no_plan_passes_a_limit(advisor, customers, budget, contacts, caps, holdout, explore, seed):
@@ -84,13 +84,15 @@ def test_the_solver_keeps_to_random_limits(advisor, customers, seed):
     assert problem.value(choices) >= highs_bound(problem) - 4 * score.max()
 
 
-def test_the_draw_follows_its_stated_chances_and_its_seed(advisor, book):
+@pytest.mark.parametrize("explore", [None, 0.2])
+def test_the_draw_follows_its_stated_chances_and_its_seed(advisor, book, explore):
     first, again, other = (
-        plan_campaign(advisor, book, 20_000, explore=0.2, seed=seed).table for seed in (1, 1, None)
+        plan_campaign(advisor, book, 20_000, explore=explore, seed=seed).table
+        for seed in (1, 1, None)
     )
     pd.testing.assert_frame_equal(first, again)
     held = [set(each.index[each["arm"] == "control"]) for each in (first, other)]
-    assert len(held[0] & held[1]) < len(held[0]) / 3
+    assert len(held[0] & held[1]) < len(held[0]) * (0.33 if explore else 0.75)
     drawn = first.dropna(subset="arm")
     chances = pd.DataFrame(map(json.loads, drawn["chances"])).fillna(0)
     assert np.allclose(chances.sum(axis=1), 1)
@@ -236,7 +238,9 @@ def test_with_no_exploration_only_the_planned_offer_is_measured(advisor, book):
         for action, x in zip(measured["action_x"], measured["chances"], strict=True)
     ]
     assert np.mean(possible) > 0.97
-    assert market.worth(learned) > 0.85 * market.worth(advisor)
+    plans = (plan_campaign(x, market.frame, 12_000, **ALL_OUT).table for x in (learned, advisor))
+    now, before = (market.truth.value(market.choices(each)) for each in plans)
+    assert now > 0.85 * before
 
 
 def test_what_would_bias_the_learning_is_refused(advisor, pilot):
@@ -246,7 +250,11 @@ def test_what_would_bias_the_learning_is_refused(advisor, pilot):
     )
     for arguments, said in [
         ((learned, plan, outcomes), "already learned"),
-        ((advisor, plan, changed), "table that it was planned from"),
+        ((advisor, plan.loc[:, :"business"], changed), "table that it was planned from"),
+        (
+            (advisor, plan.assign(chances=plan["chances"].str.replace("0.3", "0.4")), outcomes),
+            "edited",
+        ),
         ((advisor, plan, outcomes[outcomes["Churn"] == "No"]), "those who left too"),
         ((advisor, plan.assign(action="A_GIFT"), outcomes), "edited"),
         ((advisor, plan[plan["arm"] != "control"], outcomes), "rows are gone"),
@@ -255,7 +263,7 @@ def test_what_would_bias_the_learning_is_refused(advisor, pilot):
     ]:
         with pytest.raises(CarreError, match=said):
             learn_from_campaign(*arguments)
-    same = learn_from_campaign(advisor, plan, changed[::-1], outcomes)
+    same = learn_from_campaign(advisor, plan, changed[::-1])
     assert same.fingerprint == learned.fingerprint
 
 
@@ -266,5 +274,7 @@ def test_exploring_a_dear_offer_does_not_eat_the_budget(edited, training):
                 action["price"] = 800
 
     advisor = Advisor.fit(training, edited(make_dear))
-    plans = pd.concat(plan_campaign(advisor, training, 8_000, seed=n).table for n in range(5))
+    plans = pd.concat(
+        plan_campaign(advisor, training, 8_000, explore=0.05, seed=n).table for n in range(5)
+    )
     assert 0 < plans["cost"][plans["arm"] == "explore"].sum() < 0.2 * plans["cost"].sum()

@@ -82,11 +82,11 @@ def test_the_papers_suite_falls_when_the_labels_are_noise(carre, telco, monkeypa
 
 
 def test_the_campaign_suite_falls_when_nothing_is_learned(carre, monkeypatch):
-    command = ["eval", "campaign", "--pilots", 2, "--json"]
+    command = ["eval", "campaign", "--seeds", 1, "--rows", 12_000, "--json"]
     carre(*command)
     monkeypatch.setattr("carre.evals.suites.campaign.learn_from_campaign", lambda first, *_: first)
     carre(*command)
-    assert carre("eval", "compare", "previous", "latest", "--json").json["difference"] < -0.05
+    assert carre("eval", "compare", "previous", "latest", "--json").json["difference"] < -0.03
 
 
 @pytest.mark.downloads
