@@ -16,7 +16,15 @@ from carre.agent.models.replies import Reply
 from carre.app.web import create_app
 from carre.catalog import CarreError, Playbook
 from carre.catalog.loading import playbook_file
-from carre.engine import Advisor, FactChecker, Ledger, prescribe_file, read_table, write_table
+from carre.engine import (
+    Advisor,
+    FactChecker,
+    Ledger,
+    Source,
+    prescribe_file,
+    read_table,
+    write_table,
+)
 from carre.engine.drafting import draft_playbook
 from carre.engine.drafting.writing import as_yaml
 from carre.evals.suites.judging import read_score, weighted_score
@@ -100,7 +108,7 @@ def test_a_drafted_playbook_always_loads(customers, header, cells):
     frame = customers[["tenure", "Churn"]].head(120).assign(**{f"x{header}": (cells * 120)[:120]})
     frame.to_csv("t.csv", index=False, escapechar="\\")
     try:
-        draft = draft_playbook(read_table("t.csv"), "Churn")
+        draft = draft_playbook(Source("t.csv"), Asked("Churn"))
     except CarreError:
         return
     Path("p.yaml").write_text(as_yaml(draft, "p"), encoding="utf-8")

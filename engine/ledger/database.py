@@ -13,8 +13,7 @@ from sqlalchemy.event import listens_for
 from sqlalchemy.exc import ArgumentError, SQLAlchemyError
 
 from ...catalog import CarreError
-from ..system import default_ledger
-from ..tables.urls import file_of, name_of, read_url
+from ..system import default_ledger, file_of, name_of, read_url
 from .schema import APPEND_ONLY, VERSION, metadata, versions
 
 BRIEFLY, PATIENTLY = 2, 120
@@ -155,7 +154,7 @@ def _as_stored(column: Any, *, has_zones: bool) -> list[Any]:
 def _read_url(given: str | None) -> sql.URL:
     if not given:
         return sql.URL.create("sqlite", database=str(default_ledger()))
-    url = read_url(given)
+    url = read_url(given, "ledger")
     if url.get_backend_name() not in {"sqlite", "postgresql"}:
         raise CarreError("A ledger is kept in SQLite or PostgreSQL.")
     return url

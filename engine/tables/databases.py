@@ -8,7 +8,7 @@ import sqlalchemy as sql
 from sqlalchemy.exc import SQLAlchemyError
 
 from ...catalog import CarreError
-from .urls import file_of, name_of, read_url
+from ..system import file_of, name_of, read_url
 
 _PART_ROWS = 131_072
 
@@ -33,7 +33,7 @@ def table_parts(given: str, name: str, *, whole: bool) -> Iterator[pd.DataFrame]
 
 @contextmanager
 def _connected(given: str) -> Iterator[sql.Connection]:
-    url = read_url(given)
+    url = read_url(given, "database")
     if (path := file_of(url)) and not path.is_file():
         raise CarreError(f"{path} does not exist.")
     try:

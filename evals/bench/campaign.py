@@ -52,3 +52,7 @@ def time_campaign(rows: int) -> Iterator[Timing]:
         yield Timing(
             job=f"Planning for {rows:,} customers", method="plan_campaign", seconds=seconds
         )
+    seconds = median_seconds(lambda size: plan_campaign(advisor, book, size * 2), [rows])
+    yield Timing(
+        job=f"Planning for {rows:,} customers", method="the default, which hedges", seconds=seconds
+    )

@@ -212,7 +212,7 @@ def test_the_reason_request_is_the_same_whichever_offer_wins(training, record, p
     assert winners == {"A_PRICE_DISCOUNT", "A_CONTRACT_24M"}
     first, second = (each for each in provider.requests if "Step 1" in str(each))
     assert first == second
-    assert ReasonInput.__annotations__.keys() == {"profile", "documents"}
+    assert ReasonInput.__annotations__.keys() == {"profile", "identity", "documents"}
 
 
 def test_the_explanation_waits_for_the_reason(advisor):

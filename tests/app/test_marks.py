@@ -55,5 +55,6 @@ def test_marked_turns_become_cases_once_and_masked(desk, carre, ledger_url):
 
 def test_nothing_typed_is_kept_unless_the_operator_asks(desk, ledger_url):
     assert "--keep-text" in work(desk())["detail"]
-    with Ledger(ledger_url).engine.connect() as connection:
+    ledger = Ledger(ledger_url)
+    with ledger.engine.connect() as connection:
         assert connection.exec_driver_sql("SELECT count(*) FROM carre_turns").scalar() == 0

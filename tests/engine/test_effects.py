@@ -65,7 +65,7 @@ def test_blanks_that_follow_the_arm_are_refused():
         learn_effects(frame.assign(x=frame["x"].mask(treated)), **NAMES, features=["x"])
 
 
-def test_an_empty_group_is_undefined_and_spoils_nothing(carre):
+def test_an_empty_group_is_not_judged_and_spoils_nothing(carre):
     frame = trial(400, 2)
     empty = frame.head(5).assign(arm="call", good=None)
     pd.concat([frame, empty, frame.head(9).assign(arm="mail", good=0)]).to_csv("t.csv", index=False)
@@ -77,7 +77,7 @@ def test_an_empty_group_is_undefined_and_spoils_nothing(carre):
     rates = frame.groupby("arm")["good"].mean()
     assert effects["gift"]["effect"] == pytest.approx(rates["gift"] - rates["none"])
     assert "no features to check" in found.err
-    assert "undefined" in carre("campaign", "report", *options).out
+    assert "too few to judge" in carre("campaign", "report", *options).out
 
 
 @pytest.mark.parametrize(
