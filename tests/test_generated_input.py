@@ -25,7 +25,7 @@ from carre.engine import (
     read_table,
     write_table,
 )
-from carre.engine.drafting import draft_playbook
+from carre.engine.drafting import Asked, draft_playbook
 from carre.engine.drafting.writing import as_yaml
 from carre.evals.suites.judging import read_score, weighted_score
 from carre.tools import RetentionToolkit

@@ -46,7 +46,8 @@ def found_in_hindsight(surveys: Sequence[Survey], lives: Lives) -> dict[str, str
         levels = () if survey.is_number else survey.cells.value_counts().index[:3]
         marks = [survey.cells.isna(), *(survey.cells == level for level in levels)]
         values = [*marks, ranks[survey.header]] if survey.is_number else marks
-        if any(_follows_leaving(each.to_numpy(float), lives) for each in values):
+        is_dated = survey.is_number and _dates_the_leaving(ranks[survey.header].to_numpy(), lives)
+        if is_dated or any(_follows_leaving(each.to_numpy(float), lives) for each in values):
             found[survey.header] = _CHANGES
     # A price that rises every year shows it only beside the price that it started from.
     rest = ranks.drop(columns=[*found], errors="ignore").fillna(0.5)
@@ -129,6 +130,16 @@ def _grows(ranks: Floats, lives: Lives) -> bool:
     rest = lasted[gone] - np.polyval(np.polyfit(age[gone], lasted[gone], 1), age[gone])
     is_clear = _correlation(ranks[gone], rest) * np.sqrt(gone.sum()) > _CLEAR
     return is_greater_with_age and is_clear and abs(by_age) < by_stay / 2
+
+
+def _dates_the_leaving(ranks: Floats, lives: Lives) -> bool:
+    """Tell a value that stopped with the calendar, such as the last version of an app."""
+    ended = (lives.lasted - lives.age)[lives.left]
+    if abs(_correlation(ranks[lives.left], ended)) < _CLOSE:
+        return False
+    # One that was set by the day of joining follows the age alone.
+    by_stay, by_age = _slopes(ranks, lives)
+    return abs(by_stay) > abs(by_age) / 2
 
 
 def _follows_leaving(values: Floats, lives: Lives) -> bool:

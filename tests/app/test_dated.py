@@ -87,9 +87,9 @@ def test_a_coin_toss_is_not_given_away_by_a_total_that_stops(carre, dropped):
             export["monthly"] * (TODAY - export["joined"]).dt.days * share
         ) // 30
     export["months_since_start"] = (TODAY - export["joined"]).dt.days // 30
-    export.drop(columns=[*dropped, "tickets_ever", "logins_last_month", "price_now"]).to_csv(
-        "crm.csv", index=False
-    )
+    export.drop(
+        columns=[*dropped, "tickets_ever", "logins_last_month", "price_now", "app_version"]
+    ).to_csv("crm.csv", index=False)
     playbook, quality, _ = go(carre, "crm.csv", "status")
     assert "total_billed" not in playbook.inputs
     assert (quality["roc_auc"] < 0.55, quality["better_than_chance"]) == (True, False)

@@ -28,6 +28,7 @@ def crm(seed=0, rows=8_000, *, strength=1.0, days=1_200):
             "distance": (10 + 2 * trait).round(1),
             "monthly": monthly,
             "price_now": (monthly * 1.12 ** (lasted // 365)).round(2),
+            "app_version": (days - age + lasted - rng.integers(60, size=rows)) // 50,
             "total_billed": monthly * (lasted // 30 + 1),
             "tickets_ever": rng.poisson(lasted / 300),
             "logins_last_month": rng.poisson(np.where(has_left, 7, 10)),
