@@ -4,7 +4,7 @@ from .allocation import allocate
 from .measuring import changes_in_effects, learn_from_campaign
 from .outlook import riskiest_first
 from .planning import Plan, plan_campaign, require_money
-from .problem import Choices, Problem, pick
+from .problem import Choices, Problem, pick, with_nothing
 from .report import ArmReport, CampaignReport, report_campaign, report_experiment
 from .results import is_plan, join_plan, read_plan, read_plan_file
 from .starting import start_campaign
@@ -29,4 +29,5 @@ __all__ = [
     "require_money",
     "riskiest_first",
     "start_campaign",
+    "with_nothing",
 ]

@@ -21,7 +21,7 @@ from .audience import audience_of
 from .hedging import DRAWS, Doubt, hedged
 from .keeping import earlier_effects, kept_for_later
 from .outlook import BudgetPoint, PlanSummary, budget_curve, summarise_plan
-from .problem import Problem, pick
+from .problem import Problem, pick, with_nothing
 from .results import campaign_name
 
 if TYPE_CHECKING:
@@ -157,18 +157,14 @@ def _doubt(advisor: Advisor, book: Book, outcomes: Simulation, score: Floats) ->
         )
         blocks = (slice(at, at + _BLOCK_ROWS) for at in range(0, book.size, _BLOCK_ROWS))
         believed = np.vstack([respond(select(customers, x), earlier.T[x]) for x in blocks])
-        mean = score + _padded(
+        mean = score + with_nothing(
             (believed.clip(max=outcomes.risk[:, None]) - shown.T) * worth[:, None]
         )
-    mean = mean - _padded(beliefs.caution * earlier.T * worth[:, None])
+    mean = mean - with_nothing(beliefs.caution * earlier.T * worth[:, None])
     shifts, scales = map(
-        _padded, beliefs.deviations(DRAWS, np.random.default_rng(len(learned.campaigns)))
+        with_nothing, beliefs.deviations(DRAWS, np.random.default_rng(len(learned.campaigns)))
     )
-    return Doubt(mean, worth, _padded(earlier.T * worth[:, None]), shifts, scales)
-
-
-def _padded(by_action: Floats) -> Floats:
-    return np.column_stack([np.zeros(len(by_action)), by_action])
+    return Doubt(mean, worth, with_nothing(earlier.T * worth[:, None]), shifts, scales)
 
 
 def require_money(playbook: Playbook) -> NetValue:

@@ -87,6 +87,11 @@ def pick(table: NDArray[Any], choices: Choices) -> NDArray[Any]:
     return np.take_along_axis(table, choices[:, None], axis=1)[:, 0]
 
 
+def with_nothing(by_action: Floats) -> Floats:
+    """Turn a column for each action into one for each option, with zeros for no offer."""
+    return np.column_stack([np.zeros(len(by_action)), by_action])
+
+
 def only(choices: Choices, rows: NDArray[np.intp]) -> Choices:
     """Keep the choices of some rows, and give the others nothing."""
     kept = np.full_like(choices, NOTHING)

@@ -15,12 +15,11 @@ from ..history import (
     Stays,
     days_of,
     derived_columns,
-    export_day,
     features_of,
     has_stopped,
     leavers_kept,
     notes_on,
-    open_logs,
+    open_history,
 )
 from ..tables import Source, code_column, code_target, date_of
 from .dating import other_starts
@@ -47,9 +46,8 @@ def draft_dated(source: Source, outline: Playbook, frame: pd.DataFrame) -> Dated
     """Choose the columns and event tables that can be known as they were on past dates."""
     history = outline.history
     assert history
-    stays, as_of = Stays.of(frame, outline), source.as_of_day
-    with open_logs(source, outline, frame, stays.person) as logs:
-        as_of = export_day(stays, logs, history, None) if as_of is None else as_of
+    with open_history(source, outline, frame) as export:
+        stays, as_of = export.stays, export.as_of
         rows = stays.last_begun(as_of)
         rows = rows[(rows >= 0) & stays.is_sound]
         since, until = stays.since[rows], stays.until[rows]
@@ -66,15 +64,15 @@ def draft_dated(source: Source, outline: Playbook, frame: pd.DataFrame) -> Dated
         )
 
         kept = []
-        for log in logs:
+        for log in export.logs:
             fitted = _fitted(log, stays, as_of, history.horizon)
             if isinstance(fitted, str):
                 inputs.set_aside[f"the table {log.declared.table}"] = fitted
             else:
                 kept.append(replace(log, declared=fitted))
-        snapshots, table = _trial(Snapshots(outline, frame, stays, kept, as_of), inputs)
+        snapshots, table = _trial(replace(export, logs=kept), inputs)
         if _set_hindsight_aside(snapshots, table, inputs, kept):
-            snapshots, table = _trial(Snapshots(outline, frame, stays, kept, as_of), inputs)
+            snapshots, table = _trial(replace(export, logs=kept), inputs)
     playbook = snapshots.playbook
     inputs.columns.extend(_distinct(playbook.columns[len(inputs.columns) :], table))
     return Dated(playbook, inputs, table, date_of(as_of), notes_on(snapshots))

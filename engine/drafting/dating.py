@@ -10,7 +10,7 @@ from ...catalog import CarreError
 from ...catalog.columns import Target
 from ...catalog.history import HORIZON, History, Panel
 from ..history import number_people
-from ..tables import Days, as_ids, code_column, code_leaving_dates, read_days, settle_ends
+from ..tables import Days, as_ids, code_target_cells, read_days, settle_ends
 from .lexicon import DATE
 from .outcome import find_target
 from .screening import is_protected
@@ -35,9 +35,7 @@ def is_dated(cells: pd.Series) -> bool:
 
 def has_left(frame: pd.DataFrame, target: Target) -> np.ndarray:
     """Tell which rows the target marks as having left."""
-    cells = frame[target.column]
-    coded = code_leaving_dates(cells) if target.dated else code_column(target.category, cells)
-    return target.has_left(coded.values)
+    return code_target_cells(frame[target.column], target)[0]
 
 
 def fuller_status(frame: pd.DataFrame, target: Target) -> Target | None:

@@ -12,12 +12,12 @@ from .loading import (
     open_history,
     past_customers,
 )
-from .logs import Log, open_logs
+from .logs import Log
 from .panels import PanelRows
 from .retention import Retention
 from .snapshots import Snapshots
 from .stays import Stays, number_people
-from .timeline import export_day, has_stopped, leavers_kept
+from .timeline import has_stopped, leavers_kept
 
 __all__ = [
     "Export",
@@ -30,7 +30,6 @@ __all__ = [
     "current_customers",
     "days_of",
     "derived_columns",
-    "export_day",
     "features_of",
     "has_stopped",
     "is_plain",
@@ -38,7 +37,6 @@ __all__ = [
     "notes_on",
     "number_people",
     "open_history",
-    "open_logs",
     "past_customers",
     "presence_column",
     "rows_of",

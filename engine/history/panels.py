@@ -12,7 +12,6 @@ from ..tables import (
     Days,
     already_left,
     date_of,
-    find_header,
     id_column,
     named_column,
     read_days,
@@ -89,8 +88,7 @@ class PanelRows:
             cells = named_column(frame, target.column)
             ends = settle_ends(cells, read_days(cells))
             is_known &= ~(ends <= self.days)
-            header = find_header(frame.columns, target.column)
-            frame = frame.assign(**{str(header): cells.mask(ends > self.days + horizon)})
+            frame = frame.assign(**{str(cells.name): cells.mask(ends > self.days + horizon)})
         if not is_known.any():
             raise CarreError(
                 f"No row is {horizon} days older than {date_of(self.as_of)}, so no outcome is "

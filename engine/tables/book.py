@@ -11,7 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ...catalog import CarreError, Playbook
-from ...catalog.columns import BLANK, Values
+from ...catalog.columns import BLANK, Target, Values
 from ...catalog.errors import list_some, quote
 from ...catalog.history import DATE_PROBLEM
 from ...catalog.playbook import ROW_NUMBER
@@ -128,12 +128,16 @@ def code_record(record: Record, playbook: Playbook) -> Book:
 
 def code_target(frame: pd.DataFrame, playbook: Playbook) -> tuple[NDArray[np.bool_], CodedColumn]:
     """Give who has left, and the coded target column that says so."""
-    target, cells = playbook.target, named_column(frame, playbook.target.column)
-    coded = code_leaving_dates(cells) if target.dated else code_column(target.category, cells)
+    return code_target_cells(named_column(frame, playbook.target.column), playbook.target)
+
+
+def code_target_cells(cells: pd.Series, target: Target) -> tuple[NDArray[np.bool_], CodedColumn]:
+    """Do the same for the target's own cells, where there is no playbook yet."""
+    coded = _code_leaving_dates(cells) if target.dated else code_column(target.category, cells)
     return target.has_left(coded.values), coded
 
 
-def code_leaving_dates(cells: pd.Series) -> CodedColumn:
+def _code_leaving_dates(cells: pd.Series) -> CodedColumn:
     """Code a dated target. A date that is still to come is no leaving."""
     ends = settle_ends(cells, read_days(cells, in_any_order=True))
     doubts = np.flatnonzero(np.isnan(ends)).tolist()
@@ -156,7 +160,7 @@ def identify(record: Record, playbook: Playbook) -> tuple[str | None, bool | Non
     headers, target = _by_name(_keys(record)), playbook.target
     cell, outcome = (record.get(_only(headers, name)) for name in (playbook.id, target.column))
     if target.dated and not is_missing(outcome):
-        coded = code_leaving_dates(pd.Series([outcome]))
+        coded = _code_leaving_dates(pd.Series([outcome]))
         code, fault = coded.values.item(), coded.faults.get(0)
     else:
         code, fault = code_cell(target.category, outcome)

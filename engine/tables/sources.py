@@ -14,7 +14,7 @@ from ...catalog import CarreError, Playbook
 from ...catalog.errors import list_some, quote, suggest
 from ...catalog.spelling import fold_name
 from .conversion import Converter
-from .dates import date_of, day_of, read_days
+from .dates import read_days
 from .formats import Wanted, is_a_table
 from .numbers import Mark
 from .reading import cleaned, read_file
@@ -54,7 +54,7 @@ class Source:
         [day] = read_days(pd.Series([str(self.as_of)], name="--as-of"))
         if pd.isna(day):
             raise CarreError(f"{quote(self.as_of)} is no date. Write it as year-month-day.")
-        return day_of(date_of(day))
+        return int(day)
 
     @property
     def url(self) -> str | None:

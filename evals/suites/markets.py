@@ -8,7 +8,7 @@ import pandas as pd
 
 from ...catalog import NO_ACTION, sample_customers
 from ...engine import Advisor
-from ...engine.campaigns import Choices, Problem, allocate, pick, riskiest_first
+from ...engine.campaigns import Choices, Problem, allocate, pick, riskiest_first, with_nothing
 from ...engine.risk import Floats
 from ...engine.tables import Customers, code_frame
 
@@ -73,9 +73,12 @@ class Market:
         cost, score = simulator.net_value(customers, risk, effects)
         limits = np.array([BUDGET_A_CUSTOMER * rows, np.inf])
         truth = Problem(
-            _padded(np.where(believed.eligible, score, -np.inf)), _padded(cost), limits, []
+            with_nothing(np.where(believed.eligible, score, -np.inf).T),
+            with_nothing(cost.T),
+            limits,
+            [],
         )
-        return cls(advisor, frame, risk, _padded(effects), truth)
+        return cls(advisor, frame, risk, with_nothing(effects.T), truth)
 
     def choices(self, table: pd.DataFrame) -> Choices:
         """Give the options that a plan or a prescription table has chosen."""
@@ -108,7 +111,3 @@ class Market:
         return self.truth.value(
             riskiest_first(self.truth, offers["risk"].to_numpy(), self.choices(offers))
         )
-
-
-def _padded(by_action: Floats) -> Floats:
-    return np.column_stack([np.zeros(by_action.shape[1]), by_action.T])
